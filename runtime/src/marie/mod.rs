@@ -1,0 +1,22 @@
+//! The MARIE machine, as MARIE.js 2.1 defines it.
+
+pub mod instruction;
+
+pub use instruction::{Instruction, Op};
+
+/// How many words memory holds.
+pub const MEMORY_WORDS: usize = 4096;
+
+/// The bits of a word that make an address.
+pub const ADDRESS_MASK: u16 = 0x0fff;
+
+/// How Input reads a word and Output prints one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum IoMode {
+    #[default]
+    Dec,
+    Hex,
+    Oct,
+    Bin,
+    Char,
+}

@@ -1,0 +1,1 @@
+//! Assembles MIPS and MARIE source, and translates the words to native code.
