@@ -2,6 +2,17 @@
 //!
 //! This crate is linked into every built executable, so it stays small and has no global state.
 
+pub mod calls;
+mod ending;
+pub mod host;
 pub mod image;
+pub mod java;
+mod machine;
 pub mod marie;
 pub mod mips;
+pub mod platform;
+pub mod report;
+
+pub use ending::{Access, Cause, Ending, Expected, Fault, Interruption};
+pub use host::Host;
+pub use machine::{Jump, Machine};

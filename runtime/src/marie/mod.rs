@@ -1,8 +1,11 @@
 //! The MARIE machine, as MARIE.js 2.1 defines it.
 
 pub mod instruction;
+mod io;
+mod machine;
 
 pub use instruction::{Instruction, Op};
+pub use machine::Machine;
 
 /// How many words memory holds.
 pub const MEMORY_WORDS: usize = 4096;

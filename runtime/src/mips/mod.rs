@@ -1,12 +1,24 @@
 //! The MIPS machine, as MARS 4.5 defines it.
 
+mod access;
+mod exception;
+mod float;
 pub mod instruction;
+mod interpreter;
 pub mod layout;
+mod machine;
+mod memory;
 pub mod operand;
 pub mod register;
+mod syscall;
 pub mod table;
+mod text;
 
+pub use exception::Control;
 pub use instruction::Instruction;
 pub use layout::{Layout, MemoryConfig};
+pub use machine::Machine;
+pub use memory::Memory;
 pub use register::{Register, RegisterSet};
+pub use syscall::{Service, SyscallEffects, syscall_effects};
 pub use table::Op;

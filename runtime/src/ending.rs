@@ -1,0 +1,115 @@
+//! The ways in which a run ends, as data. `report` puts them into words.
+
+use crate::image::Address;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Exit(u8),
+    Fault(Fault),
+    StepLimit,
+    TimeLimit,
+    OutputLimit,
+    FileLimit,
+    /// Whoever read standard output has gone away.
+    OutputClosed,
+    /// Standard output could not be written, for this reason.
+    OutputFailed(String),
+}
+
+impl Ending {
+    /// The status that the process exits with.
+    pub fn status(&self) -> u8 {
+        match self {
+            Self::Exit(status) => *status,
+            Self::Fault(_) | Self::OutputFailed(_) => 70,
+            Self::StepLimit | Self::TimeLimit | Self::OutputLimit | Self::FileLimit => 124,
+            // What a shell shows for a process that SIGPIPE ended.
+            Self::OutputClosed => 141,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub pc: Address,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Load,
+    Store,
+}
+
+/// What a program asked to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expected {
+    Integer,
+    Float,
+    Double,
+    Character,
+    /// A MARIE word in this base.
+    Word(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// The operands of an `add`, `addi` or `sub`, as the instruction read them.
+    Overflow {
+        left: i32,
+        right: i32,
+    },
+    Misaligned {
+        access: Access,
+        address: Address,
+        size: u32,
+    },
+    OutOfRange {
+        access: Access,
+        address: Address,
+    },
+    /// The program counter itself is misaligned, or lies where no code can be.
+    BadJump,
+    UndefinedInstruction {
+        word: u32,
+    },
+    Break {
+        code: u32,
+    },
+    Trap,
+    /// A double-precision operand names an odd register.
+    OddRegister,
+    UnknownService(i32),
+    BadInput {
+        expected: Expected,
+        text: String,
+    },
+    EndOfInput,
+    /// The number of bytes that sbrk refused.
+    BadAllocation(i32),
+    /// The bound of a random range, which is below 1.
+    BadBound(i32),
+    NegativeLength(i32),
+    NegativeSleep(i32),
+    TooManyFiles,
+}
+
+/// Why a MIPS instruction did not complete.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Interruption {
+    /// The program's handler may deal with it.
+    Exception(Cause),
+    End(Ending),
+}
+
+impl From<Cause> for Interruption {
+    fn from(cause: Cause) -> Self {
+        Self::Exception(cause)
+    }
+}
+
+impl From<Ending> for Interruption {
+    fn from(ending: Ending) -> Self {
+        Self::End(ending)
+    }
+}

@@ -1,0 +1,106 @@
+//! The files that a guest has open, by MARS's descriptors.
+
+use std::fs::{File, OpenOptions};
+use std::io::{Read, Write};
+use std::path::PathBuf;
+
+use super::Sandbox;
+use crate::{Cause, Ending, Interruption};
+
+const FIRST_DESCRIPTOR: usize = 3;
+const MOST_OPEN: usize = 29;
+
+/// What a new file takes from the allowance, so that empty files cannot be made without end.
+const NEW_FILE_COST: u64 = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OpenMode {
+    Read,
+    Truncate,
+    Append,
+}
+
+struct OpenFile {
+    name: String,
+    file: File,
+    mode: OpenMode,
+}
+
+pub(crate) struct Files {
+    open: Vec<Option<OpenFile>>,
+    pub sandbox: Option<Sandbox>,
+    /// How many more bytes may be written.
+    pub allowance: u64,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self { open: Vec::new(), sandbox: None, allowance: u64::MAX }
+    }
+}
+
+impl Files {
+    /// The new descriptor, or `None` if the file is already open or cannot be opened.
+    pub fn open(&mut self, name: String, mode: OpenMode) -> Result<Option<u32>, Interruption> {
+        if self.open.iter().flatten().any(|open| open.name == name) {
+            return Ok(None);
+        }
+        let slot = self.open.iter().position(Option::is_none).unwrap_or(self.open.len());
+        if slot == MOST_OPEN {
+            return Err(Cause::TooManyFiles.into());
+        }
+        let Some(path) = self.locate(&name, mode) else { return Ok(None) };
+        let writes = mode != OpenMode::Read;
+        if writes && !path.exists() {
+            self.charge(NEW_FILE_COST)?;
+        }
+        let mut options = OpenOptions::new();
+        options.read(!writes).write(writes).create(writes);
+        options.truncate(mode == OpenMode::Truncate).append(mode == OpenMode::Append);
+        let Some(file) = options.open(&path).ok().filter(|_| !path.is_dir()) else { return Ok(None) };
+        if slot == self.open.len() {
+            self.open.push(None);
+        }
+        self.open[slot] = Some(OpenFile { name, file, mode });
+        Ok(Some((slot + FIRST_DESCRIPTOR) as u32))
+    }
+
+    /// Up to `most` bytes, or `None` if the descriptor cannot be read.
+    pub fn read(&mut self, descriptor: u32, most: usize) -> Option<Vec<u8>> {
+        let open = self.slot(descriptor)?.as_mut().filter(|open| open.mode == OpenMode::Read)?;
+        let mut bytes = Vec::new();
+        (&open.file).take(most as u64).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// Says whether all of `bytes` were written.
+    pub fn write(&mut self, descriptor: u32, bytes: &[u8]) -> Result<bool, Ending> {
+        let Some(Some(open)) = self.slot(descriptor) else { return Ok(false) };
+        if open.mode == OpenMode::Read {
+            return Ok(false);
+        }
+        self.charge(bytes.len() as u64)?;
+        Ok(self.slot(descriptor).and_then(Option::as_mut).is_some_and(|open| open.file.write_all(bytes).is_ok()))
+    }
+
+    pub fn close(&mut self, descriptor: u32) {
+        self.slot(descriptor).map(Option::take);
+    }
+
+    fn slot(&mut self, descriptor: u32) -> Option<&mut Option<OpenFile>> {
+        self.open.get_mut((descriptor as usize).checked_sub(FIRST_DESCRIPTOR)?)
+    }
+
+    fn locate(&self, name: &str, mode: OpenMode) -> Option<PathBuf> {
+        match (&self.sandbox, mode) {
+            (None, _) => Some(name.into()),
+            (Some(sandbox), OpenMode::Read) => sandbox.for_reading(name),
+            (Some(sandbox), _) => sandbox.for_writing(name),
+        }
+    }
+
+    fn charge(&mut self, bytes: u64) -> Result<(), Ending> {
+        self.allowance = self.allowance.checked_sub(bytes).ok_or(Ending::FileLimit)?;
+        Ok(())
+    }
+}

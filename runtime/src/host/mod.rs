@@ -1,0 +1,210 @@
+//! The world as a guest sees it: input, output, files, the clock and the random seed.
+
+mod clock;
+mod files;
+mod input;
+mod output;
+mod sandbox;
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::time::Duration;
+
+pub use clock::Clock;
+pub(crate) use files::{Files, OpenMode};
+pub use sandbox::Sandbox;
+
+use crate::Ending;
+use input::Input;
+use output::Output;
+
+/// How much a guest may write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// To standard output and standard error together.
+    pub output_bytes: u64,
+    /// To all files together.
+    pub file_bytes: u64,
+}
+
+pub struct Host {
+    input: Input,
+    output: Output,
+    pub(crate) files: Files,
+    pub clock: Clock,
+    /// Seeds the random streams that the program does not.
+    pub seed: Option<i64>,
+}
+
+impl Host {
+    /// The process's own streams, files and clock.
+    pub fn standard() -> Self {
+        Self::new(Input::new(Box::new(io::stdin())), Output::standard(io::stdout().is_terminal()))
+    }
+
+    /// A host whose runs repeat exactly: the clock is virtual, the seed is 0, and [`Host::captured`] has the output.
+    pub fn in_memory(input: impl Into<Vec<u8>>) -> Self {
+        Self::new(Input::from_bytes(input.into()), Output::captured()).with_virtual_clock().with_seed(Some(0))
+    }
+
+    fn new(input: Input, output: Output) -> Self {
+        Self { input, output, files: Files::default(), clock: Clock::Real, seed: None }
+    }
+
+    pub fn with_seed(self, seed: Option<i64>) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub fn with_virtual_clock(self) -> Self {
+        Self { clock: Clock::Virtual(Duration::ZERO), ..self }
+    }
+
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.output.allowance = limits.output_bytes;
+        self.files.allowance = limits.file_bytes;
+        self
+    }
+
+    pub fn with_sandbox(mut self, sandbox: Sandbox) -> Self {
+        self.files.sandbox = Some(sandbox);
+        self
+    }
+
+    /// Takes input from `source` from now on.
+    pub fn read_from(&mut self, source: Box<dyn Read + Send>) {
+        self.input = Input::new(source);
+    }
+
+    /// Sends each piece of output to `sink` from now on, as soon as it is printed.
+    pub fn write_to(&mut self, sink: Box<dyn Write + Send>) {
+        self.output.redirect(sink);
+    }
+
+    /// All that the guest printed, on an in-memory host.
+    pub fn captured(&self) -> &[u8] {
+        self.output.held()
+    }
+
+    /// Whether the last thing printed left a line unfinished.
+    pub fn is_mid_line(&self) -> bool {
+        self.output.is_mid_line()
+    }
+
+    #[inline]
+    pub fn print(&mut self, bytes: &[u8]) -> Result<(), Ending> {
+        self.output.write(bytes)
+    }
+
+    /// Prints bytes as the Latin-1 characters that MARS takes them for.
+    pub(crate) fn print_latin1(&mut self, bytes: &[u8]) -> Result<(), Ending> {
+        if bytes.is_ascii() {
+            return self.print(bytes);
+        }
+        self.print(latin1(bytes).as_bytes())
+    }
+
+    pub(crate) fn print_decimal(&mut self, value: i32) -> Result<(), Ending> {
+        let mut text = [b'-'; 11];
+        let (mut start, mut rest) = (text.len(), value.unsigned_abs());
+        loop {
+            start -= 1;
+            text[start] = b'0' + (rest % 10) as u8;
+            rest /= 10;
+            if rest == 0 {
+                return self.print(&text[start - usize::from(value < 0)..]);
+            }
+        }
+    }
+
+    /// Prints the low `count` digits of `value` in the base that `alphabet` spells, a power of two.
+    pub(crate) fn print_digits(&mut self, value: u32, count: usize, alphabet: &[u8]) -> Result<(), Ending> {
+        let bits = alphabet.len().ilog2() as usize;
+        let mut text = [0; 32];
+        for (place, digit) in text[..count].iter_mut().rev().enumerate() {
+            *digit = alphabet[(value >> (place * bits)) as usize & (alphabet.len() - 1)];
+        }
+        self.print(&text[..count])
+    }
+
+    pub(crate) fn print_error(&mut self, bytes: &[u8]) -> Result<(), Ending> {
+        self.output.write_error(bytes)
+    }
+
+    pub fn flush(&mut self) -> Result<(), Ending> {
+        self.output.flush()
+    }
+
+    /// The next byte of input, left in place. Output is flushed before waiting, so that a prompt shows.
+    pub(crate) fn peek_byte(&mut self) -> Result<Option<u8>, Ending> {
+        loop {
+            if let Some(byte) = self.input.peek() {
+                return Ok(Some(byte));
+            }
+            self.output.flush()?;
+            if !self.input.refill() {
+                return Ok(None);
+            }
+        }
+    }
+
+    pub(crate) fn read_byte(&mut self) -> Result<Option<u8>, Ending> {
+        Ok(self.peek_byte()?.inspect(|_| self.input.advance()))
+    }
+
+    /// The next line without its LF, CR or CR LF, or `None` at the end of input.
+    pub fn read_line(&mut self) -> Result<Option<String>, Ending> {
+        if self.peek_byte()?.is_none() {
+            return Ok(None);
+        }
+        let mut line = Vec::new();
+        while !self.input.take_line(&mut line) && self.peek_byte()?.is_some() {}
+        Ok(Some(String::from_utf8_lossy(&line).into_owned()))
+    }
+
+    /// Up to `most` bytes: as many as have arrived, after waiting for the first.
+    pub(crate) fn read_bytes(&mut self, most: usize) -> Result<Vec<u8>, Ending> {
+        let mut bytes = Vec::new();
+        while bytes.len() < most && (bytes.is_empty() || self.input.may_have_more()) {
+            let Some(byte) = self.read_byte()? else { break };
+            bytes.push(byte);
+        }
+        Ok(bytes)
+    }
+
+    pub(crate) fn sleep(&mut self, duration: Duration) -> Result<(), Ending> {
+        self.flush()?;
+        self.clock.sleep(duration);
+        Ok(())
+    }
+}
+
+pub(crate) fn latin1(bytes: &[u8]) -> String {
+    bytes.iter().map(|&byte| char::from(byte)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_ends_at_lf_cr_cr_lf_or_the_end_of_input() {
+        let mut host = Host::in_memory("a\nb\rc\r\n\nd");
+        let lines: Vec<_> = std::iter::from_fn(|| host.read_line().unwrap()).collect();
+        assert_eq!(lines, ["a", "b", "c", "", "d"]);
+    }
+
+    #[test]
+    fn cr_lf_may_arrive_in_two_pieces() {
+        let mut host = Host::in_memory("");
+        host.read_from(Box::new(b"a\r".chain(&b"\nb\n"[..])));
+        let lines: Vec<_> = std::iter::from_fn(|| host.read_line().unwrap()).collect();
+        assert_eq!(lines, ["a", "b"]);
+    }
+
+    #[test]
+    fn output_is_cut_at_its_limit() {
+        let mut host = Host::in_memory("").with_limits(Limits { output_bytes: 12, file_bytes: 0 });
+        assert_eq!(host.print_decimal(i32::MIN), Ok(()));
+        assert_eq!(host.print(b"abc"), Err(Ending::OutputLimit));
+        assert_eq!(host.captured(), b"-2147483648a");
+    }
+}

@@ -1,0 +1,87 @@
+//! Buffered output, with a limit on its size.
+
+use std::io::{self, ErrorKind, Write};
+
+use crate::Ending;
+
+const BUFFER_BYTES: usize = 32 << 10;
+
+pub(super) struct Output {
+    buffer: Vec<u8>,
+    /// Without one, the buffer keeps everything.
+    sink: Option<Box<dyn Write + Send>>,
+    /// The buffer is flushed once it holds this much.
+    threshold: usize,
+    last_flushed: u8,
+    /// How many more bytes may be written.
+    pub allowance: u64,
+}
+
+impl Output {
+    pub fn captured() -> Self {
+        Self { buffer: Vec::new(), sink: None, threshold: usize::MAX, last_flushed: b'\n', allowance: u64::MAX }
+    }
+
+    pub fn standard(is_terminal: bool) -> Self {
+        let threshold = if is_terminal { 1 } else { BUFFER_BYTES };
+        Self { sink: Some(Box::new(io::stdout())), threshold, ..Self::captured() }
+    }
+
+    pub fn redirect(&mut self, sink: Box<dyn Write + Send>) {
+        (self.sink, self.threshold) = (Some(sink), 1);
+    }
+
+    pub fn held(&self) -> &[u8] {
+        &self.buffer
+    }
+
+    pub fn is_mid_line(&self) -> bool {
+        *self.buffer.last().unwrap_or(&self.last_flushed) != b'\n'
+    }
+
+    #[inline]
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Ending> {
+        let allowed = self.admit(bytes);
+        match allowed {
+            [byte] => self.buffer.push(*byte),
+            _ => self.buffer.extend_from_slice(allowed),
+        }
+        if self.buffer.len() >= self.threshold {
+            self.flush()?;
+        }
+        if allowed.len() < bytes.len() { Err(Ending::OutputLimit) } else { Ok(()) }
+    }
+
+    /// Writes to standard error, in order with the output. Where output is captured, this is dropped.
+    pub fn write_error(&mut self, bytes: &[u8]) -> Result<(), Ending> {
+        let allowed = self.admit(bytes);
+        self.flush()?;
+        if self.sink.is_some() {
+            io::stderr().write_all(allowed).map_err(ending_of)?;
+        }
+        if allowed.len() < bytes.len() { Err(Ending::OutputLimit) } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<(), Ending> {
+        let (Some(sink), Some(&last)) = (&mut self.sink, self.buffer.last()) else { return Ok(()) };
+        let result = sink.write_all(&self.buffer).and_then(|()| sink.flush());
+        self.last_flushed = last;
+        self.buffer.clear();
+        result.map_err(ending_of)
+    }
+
+    /// The part of `bytes` that fits within the allowance, which it uses up.
+    #[inline]
+    fn admit<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+        let count = self.allowance.min(bytes.len() as u64);
+        self.allowance -= count;
+        &bytes[..count as usize]
+    }
+}
+
+fn ending_of(error: io::Error) -> Ending {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Ending::OutputClosed,
+        _ => Ending::OutputFailed(error.to_string()),
+    }
+}

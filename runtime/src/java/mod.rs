@@ -1,0 +1,9 @@
+//! The parts of Java's library that show through MARS: its random numbers, and how it prints and reads numbers.
+
+mod format;
+mod parse;
+mod random;
+
+pub use format::{format_double, format_float};
+pub use parse::{parse_double, parse_float, trim};
+pub use random::Random;

@@ -1,0 +1,69 @@
+//! Either machine, behind one interface.
+
+use crate::image::{Address, Image, Program};
+use crate::{Ending, Host, marie, mips};
+
+#[expect(clippy::large_enum_variant, reason = "a run has one machine, and it does not move")]
+pub enum Machine {
+    Mips(mips::Machine),
+    Marie(marie::Machine),
+}
+
+/// A transfer of control.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Jump {
+    pub from: Address,
+    pub to: Address,
+}
+
+macro_rules! either {
+    ($machine:expr, $inner:ident => $body:expr) => {
+        match $machine {
+            Machine::Mips($inner) => $body,
+            Machine::Marie($inner) => $body,
+        }
+    };
+}
+
+impl Machine {
+    /// A machine about to run its first instruction. MARIE has no use for `args`.
+    pub fn new(image: &Image, host: Host, args: &[String]) -> Self {
+        match &image.program {
+            Program::Mips(program) => Self::Mips(mips::Machine::new(program, host, args)),
+            Program::Marie(program) => Self::Marie(marie::Machine::new(program, host)),
+        }
+    }
+
+    /// Interprets until the run ends, or gives `None` when `steps` reaches `until_steps` or `pause_at` says so.
+    ///
+    /// `pause_at` is given the next address after each transfer of control.
+    pub fn run(&mut self, until_steps: u64, pause_at: impl FnMut(Address) -> bool) -> Option<Ending> {
+        either!(self, machine => machine.run(until_steps, pause_at))
+    }
+
+    /// How many instructions have begun.
+    pub fn steps(&self) -> u64 {
+        either!(self, machine => machine.steps)
+    }
+
+    pub fn pc(&self) -> Address {
+        either!(self, machine => machine.pc)
+    }
+
+    /// The calls that have not returned, outermost first.
+    pub fn calls(&self) -> &[Address] {
+        either!(self, machine => &machine.calls)
+    }
+
+    pub fn last_jump(&self) -> Option<Jump> {
+        either!(self, machine => machine.last_jump)
+    }
+
+    pub fn host(&self) -> &Host {
+        either!(self, machine => &machine.host)
+    }
+
+    pub fn host_mut(&mut self) -> &mut Host {
+        either!(self, machine => &mut machine.host)
+    }
+}

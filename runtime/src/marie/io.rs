@@ -1,0 +1,121 @@
+//! MARIE's Input and Output, in each mode.
+
+use super::{IoMode, Machine};
+use crate::{Cause, Ending, Expected, Fault};
+
+/// A longer token is no word, however it goes on.
+const LONGEST_TOKEN: usize = 64;
+
+/// One direction of I/O.
+pub(super) struct Port {
+    mode: IoMode,
+    /// Half of a UTF-16 surrogate pair: the second, yet to be read, or the first, yet to be printed.
+    surrogate: Option<u16>,
+}
+
+impl Port {
+    pub fn new(mode: IoMode) -> Self {
+        Self { mode, surrogate: None }
+    }
+}
+
+impl Machine {
+    /// Reads a word for the Input instruction at `self.pc`.
+    pub fn input(&mut self) -> Result<u16, Ending> {
+        match self.input.mode {
+            IoMode::Dec => self.read_number(10),
+            IoMode::Hex => self.read_number(16),
+            IoMode::Oct => self.read_number(8),
+            IoMode::Bin => self.read_number(2),
+            IoMode::Char => self.read_unit(),
+        }
+    }
+
+    pub fn output(&mut self, word: u16) -> Result<(), Ending> {
+        match self.output.mode {
+            IoMode::Dec => self.host.print_decimal((word as i16).into())?,
+            IoMode::Hex => self.host.print_digits(word.into(), 4, b"0123456789ABCDEF")?,
+            IoMode::Oct => self.host.print_digits(word.into(), 6, b"01234567")?,
+            IoMode::Bin => self.host.print_digits(word.into(), 16, b"01")?,
+            IoMode::Char => return self.print_unit(word),
+        }
+        self.host.print(b"\n")
+    }
+
+    fn read_number(&mut self, radix: u32) -> Result<u16, Ending> {
+        let mut token = Vec::new();
+        while token.len() < LONGEST_TOKEN {
+            match self.host.read_byte()? {
+                Some(b' ' | b'\t'..=b'\r') if token.is_empty() => {}
+                None if token.is_empty() => return Err(self.fault(Cause::EndOfInput)),
+                Some(b' ' | b'\t'..=b'\r') | None => break,
+                Some(byte) => token.push(byte),
+            }
+        }
+        let text = String::from_utf8_lossy(&token).into_owned();
+        let digits = text.strip_prefix("0x").filter(|_| radix == 16).unwrap_or(&text);
+        match i32::from_str_radix(digits, radix) {
+            Ok(value @ -32768..=65535) if token.len() < LONGEST_TOKEN => Ok(value as u16),
+            _ => Err(self.fault(Cause::BadInput { expected: Expected::Word(radix), text })),
+        }
+    }
+
+    fn read_unit(&mut self) -> Result<u16, Ending> {
+        if let Some(second) = self.input.surrogate.take() {
+            return Ok(second);
+        }
+        let first = self.host.read_byte()?.ok_or_else(|| self.fault(Cause::EndOfInput))?;
+        let mut bytes = vec![first];
+        while bytes.len() < first.leading_ones() as usize && matches!(self.host.peek_byte()?, Some(0x80..0xc0)) {
+            bytes.extend(self.host.read_byte()?);
+        }
+        let text = str::from_utf8(&bytes).unwrap_or("\u{fffd}");
+        let mut units = text.encode_utf16();
+        let unit = units.next().unwrap_or_default();
+        self.input.surrogate = units.next();
+        Ok(unit)
+    }
+
+    fn print_unit(&mut self, unit: u16) -> Result<(), Ending> {
+        let first = self.output.surrogate.take();
+        self.output.surrogate = Some(unit).filter(|unit| matches!(unit, 0xd800..0xdc00));
+        let complete = Some(unit).filter(|_| self.output.surrogate.is_none());
+        for character in char::decode_utf16(first.into_iter().chain(complete)) {
+            self.host.print(character.unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn fault(&self, cause: Cause) -> Ending {
+        Ending::Fault(Fault { pc: self.pc, cause })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Host;
+    use crate::image::MarieProgram;
+
+    /// Copies input to output until either fails.
+    fn copy(text: &str, input: IoMode, output: IoMode) -> (String, Option<Ending>) {
+        let program = MarieProgram { words: vec![0x5000, 0x6000, 0x9000], input, output, ..Default::default() };
+        let mut machine = Machine::new(&program, Host::in_memory(text));
+        let ending = machine.run(1000, |_| false);
+        (String::from_utf8_lossy(machine.host.captured()).into_owned(), ending)
+    }
+
+    #[test]
+    fn a_character_beyond_16_bits_takes_two_words() {
+        assert_eq!(copy("é🎲", IoMode::Char, IoMode::Hex).0, "00E9\nD83C\nDFB2\n");
+        assert_eq!(copy("é🎲", IoMode::Char, IoMode::Char).0, "é🎲");
+    }
+
+    #[test]
+    fn a_number_must_fit_a_word() {
+        let (printed, ending) = copy(" -32768\t65535\r\n65536", IoMode::Dec, IoMode::Dec);
+        let cause = Cause::BadInput { expected: Expected::Word(10), text: "65536".into() };
+        assert_eq!(printed, "-32768\n-1\n");
+        assert_eq!(ending, Some(Ending::Fault(Fault { pc: Default::default(), cause })));
+    }
+}

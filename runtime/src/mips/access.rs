@@ -1,0 +1,133 @@
+//! Loads, stores and fetches as the guest sees them, with their faults.
+
+use super::Machine;
+use super::text::Decoded;
+use crate::image::Address;
+use crate::{Access, Cause};
+
+impl Machine {
+    /// Loads `size` bytes (1, 2 or 4), zero-extended.
+    #[inline(always)]
+    pub fn load(&mut self, address: Address, size: u32) -> Result<u32, Cause> {
+        match self.memory.quick_read(address, size) {
+            Some(value) => Ok(value),
+            None => self.load_slowly(address, size),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, address: Address, size: u32, value: u32) -> Result<(), Cause> {
+        match self.memory.quick_write(address, size, value) {
+            Some(()) => Ok(()),
+            None => self.store_slowly(address, size, value),
+        }
+    }
+
+    /// The word at an aligned address of data or text, read without any effect on the machine.
+    pub fn peek(&self, address: Address) -> Option<u32> {
+        self.text.word(address).or_else(|| self.kernel_text.word(address)).or_else(|| self.memory.read(address, 4))
+    }
+
+    #[cold]
+    fn load_slowly(&mut self, address: Address, size: u32) -> Result<u32, Cause> {
+        check_alignment(Access::Load, address, size)?;
+        if self.is_open_text(address) {
+            let word = self.text.word(Address(address.0 & !3)).unwrap_or(0);
+            return Ok(word >> bit_offset(address) & low_bytes(size));
+        }
+        self.memory.read(address, size).ok_or(Cause::OutOfRange { access: Access::Load, address })
+    }
+
+    #[cold]
+    fn store_slowly(&mut self, address: Address, size: u32, value: u32) -> Result<(), Cause> {
+        check_alignment(Access::Store, address, size)?;
+        if self.is_open_text(address) {
+            self.store_in_text(address, size, value);
+            return Ok(());
+        }
+        self.memory.write(address, size, value).ok_or(Cause::OutOfRange { access: Access::Store, address })
+    }
+
+    fn is_open_text(&self, address: Address) -> bool {
+        self.settings.self_modifying && self.text.region.contains(address)
+    }
+
+    fn store_in_text(&mut self, address: Address, size: u32, value: u32) {
+        let (aligned, mask) = (Address(address.0 & !3), low_bytes(size) << bit_offset(address));
+        let old = self.text.word(aligned);
+        let new = old.unwrap_or(0) & !mask | value << bit_offset(address) & mask;
+        if old != Some(new) {
+            self.text.set_word(aligned, new);
+            self.far_branches.remove(&aligned);
+            self.text_changed = true;
+        }
+    }
+
+    /// Loads those bytes of the word around `address`, in their places in that word.
+    pub(super) fn load_part(&mut self, address: Address, bytes: std::ops::RangeInclusive<u32>) -> Result<u32, Cause> {
+        self.load(address, 1)?;
+        bytes
+            .into_iter()
+            .try_fold(0, |word, byte| Ok(word | self.load(Address(address.0 & !3 | byte), 1)? << (8 * byte)))
+    }
+
+    /// Stores those bytes of `word` in their places in the word around `address`.
+    pub(super) fn store_part(
+        &mut self,
+        address: Address,
+        bytes: std::ops::RangeInclusive<u32>,
+        word: u32,
+    ) -> Result<(), Cause> {
+        self.store(address, 1, word >> bit_offset(address))?;
+        let mut others = bytes.into_iter().filter(|byte| *byte != address.0 & 3);
+        others.try_for_each(|byte| self.store(Address(address.0 & !3 | byte), 1, word >> (8 * byte)))
+    }
+
+    /// The instruction at `pc`, when it has not been decoded in user text.
+    #[cold]
+    pub(super) fn fetch_slowly(&mut self, pc: Address) -> Fetched {
+        if let Some(decoded) = self.kernel_text.decoded(pc) {
+            return Fetched::Instruction(*decoded);
+        }
+        let text = [&mut self.text, &mut self.kernel_text].into_iter().find(|text| text.region.contains(pc));
+        let word = match &text {
+            _ if !pc.0.is_multiple_of(4) => return Fetched::BadAddress,
+            Some(text) => text.word(pc),
+            None => self.memory.read(pc, 4).filter(|_| self.settings.self_modifying),
+        };
+        match (word.map(|word| Decoded::new(word, pc, &self.far_branches)), text) {
+            (Some(Ok(decoded)), text) => {
+                text.into_iter().for_each(|text| text.remember(pc, decoded));
+                Fetched::Instruction(decoded)
+            }
+            (Some(Err(cause)), _) => Fetched::Faulty(cause),
+            (None, Some(_)) => Fetched::Nothing,
+            (None, None) => Fetched::BadAddress,
+        }
+    }
+}
+
+/// What lies at the program counter.
+pub(super) enum Fetched {
+    Instruction(Decoded),
+    /// A word that faults whenever it is run.
+    Faulty(Cause),
+    /// Text that holds no instruction.
+    Nothing,
+    BadAddress,
+}
+
+#[inline(always)]
+pub(super) fn check_alignment(access: Access, address: Address, size: u32) -> Result<(), Cause> {
+    if address.0.is_multiple_of(size) { Ok(()) } else { Err(Cause::Misaligned { access, address, size }) }
+}
+
+/// The lowest bit of the byte at `address` within its word.
+#[inline(always)]
+pub(super) fn bit_offset(address: Address) -> u32 {
+    8 * (address.0 & 3)
+}
+
+fn low_bytes(count: u32) -> u32 {
+    u32::MAX >> (32 - 8 * count)
+}

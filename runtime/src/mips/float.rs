@@ -1,0 +1,123 @@
+//! The meaning of coprocessor 1's instructions, for the interpreter.
+
+use super::access::check_alignment;
+use super::text::Decoded;
+use super::{Machine, Op, Register};
+use crate::image::Address;
+use crate::{Access, Cause};
+
+/// The one NaN that arithmetic gives, in each width.
+const SINGLE_NAN: u32 = 0x7fc0_0000;
+const DOUBLE_NAN: u64 = 0x7ff8_0000_0000_0000;
+
+impl Machine {
+    pub(super) fn execute_float(&mut self, instruction: Decoded) -> Result<(), Cause> {
+        use Op::*;
+        let (fd, fs, ft) = (instruction.value, u32::from(instruction.d), u32::from(instruction.t));
+        let bits = self.get(Register::float(fs));
+        let (x, y) = (f32::from_bits(bits), f32::from_bits(self.get(Register::float(ft))));
+        let general = self.get(Register::general(ft));
+        let address = Address(self.get(Register::general(instruction.s.into())).wrapping_add(instruction.value));
+        match instruction.op {
+            Mfc1 => self.put(instruction.t, bits),
+            Mtc1 => self.put_bits(fs, general),
+            Lwc1 => self.load(address, 4).map(|word| self.put_bits(ft, word))?,
+            Swc1 => self.store(address, 4, y.to_bits())?,
+            Ldc1 => {
+                check_alignment(Access::Load, address, 8)?;
+                self.load(address, 4).map(|word| self.put_bits(ft, word))?;
+                self.load(address.offset(4), 4).map(|word| self.put_bits(ft + 1, word))?;
+            }
+            Sdc1 => {
+                check_alignment(Access::Store, address, 8)?;
+                self.store(address, 4, y.to_bits())?;
+                self.store(address.offset(4), 4, self.get(Register::float(ft + 1)))?;
+            }
+
+            AddS => self.put_single(fd, x + y),
+            SubS => self.put_single(fd, x - y),
+            MulS => self.put_single(fd, x * y),
+            DivS => self.put_single(fd, x / y),
+            SqrtS => self.put_single(fd, x.sqrt()),
+            AbsS => self.put_bits(fd, x.abs().to_bits()),
+            NegS => self.put_bits(fd, (-x).to_bits()),
+            MovS | MovfS | MovtS | MovzS | MovnS if self.moves(instruction) => self.put_bits(fd, bits),
+            CEqS => self.put_flag(instruction, x == y),
+            CLtS => self.put_flag(instruction, x < y),
+            CLeS => self.put_flag(instruction, x <= y),
+            RoundWS => self.put_rounded(fd, x.into(), f64::round_ties_even),
+            TruncWS => self.put_rounded(fd, x.into(), f64::trunc),
+            CeilWS => self.put_rounded(fd, x.into(), f64::ceil),
+            FloorWS => self.put_rounded(fd, x.into(), f64::floor),
+            CvtWS => self.put_bits(fd, x as i32 as u32),
+            CvtSW => self.put_single(fd, bits as i32 as f32),
+            CvtDS => self.put_double(fd, x.into()),
+            CvtDW => self.put_double(fd, (bits as i32).into()),
+
+            AddD => self.put_double(fd, self.double(fs) + self.double(ft)),
+            SubD => self.put_double(fd, self.double(fs) - self.double(ft)),
+            MulD => self.put_double(fd, self.double(fs) * self.double(ft)),
+            DivD => self.put_double(fd, self.double(fs) / self.double(ft)),
+            SqrtD => self.put_double(fd, self.double(fs).sqrt()),
+            AbsD => self.set_double(fd, self.double(fs).abs()),
+            NegD => self.set_double(fd, -self.double(fs)),
+            MovD | MovfD | MovtD | MovzD | MovnD if self.moves(instruction) => self.set_double(fd, self.double(fs)),
+            CEqD => self.put_flag(instruction, self.double(fs) == self.double(ft)),
+            CLtD => self.put_flag(instruction, self.double(fs) < self.double(ft)),
+            CLeD => self.put_flag(instruction, self.double(fs) <= self.double(ft)),
+            RoundWD => self.put_rounded(fd, self.double(fs), f64::round_ties_even),
+            TruncWD => self.put_rounded(fd, self.double(fs), f64::trunc),
+            CeilWD => self.put_rounded(fd, self.double(fs), f64::ceil),
+            FloorWD => self.put_rounded(fd, self.double(fs), f64::floor),
+            CvtWD => self.put_bits(fd, self.double(fs) as i32 as u32),
+            CvtSD => self.put_single(fd, self.double(fs) as f32),
+
+            MovfS | MovtS | MovzS | MovnS | MovfD | MovtD | MovzD | MovnD => {}
+            op => unreachable!("{op:?} is an integer instruction"),
+        }
+        Ok(())
+    }
+
+    /// The condition flag that a branch or a move names.
+    #[inline(always)]
+    pub(super) fn tested_flag(&self, instruction: Decoded) -> bool {
+        self.get(Register::flag(u32::from(instruction.t) >> 2)) != 0
+    }
+
+    /// Whether a move's condition holds.
+    fn moves(&self, instruction: Decoded) -> bool {
+        let general = self.get(Register::general(instruction.t.into()));
+        match instruction.op {
+            Op::MovfS | Op::MovfD => !self.tested_flag(instruction),
+            Op::MovtS | Op::MovtD => self.tested_flag(instruction),
+            Op::MovzS | Op::MovzD => general == 0,
+            Op::MovnS | Op::MovnD => general != 0,
+            _ => true,
+        }
+    }
+
+    fn put_flag(&mut self, comparison: Decoded, holds: bool) {
+        self.set(Register::flag(comparison.value >> 2), holds.into());
+    }
+
+    fn put_bits(&mut self, number: u32, bits: u32) {
+        self.set(Register::float(number), bits);
+    }
+
+    fn put_single(&mut self, number: u32, result: f32) {
+        // Testing the bits keeps the compiler, for which one NaN is as good as another, from dropping the test.
+        let is_nan = result.to_bits() << 1 > f32::INFINITY.to_bits() << 1;
+        self.put_bits(number, if is_nan { SINGLE_NAN } else { result.to_bits() });
+    }
+
+    fn put_double(&mut self, number: u32, result: f64) {
+        let is_nan = result.to_bits() << 1 > f64::INFINITY.to_bits() << 1;
+        self.set_double(number, f64::from_bits(if is_nan { DOUBLE_NAN } else { result.to_bits() }));
+    }
+
+    /// MARS tests the range before it rounds, and gives the largest integer on both sides of it.
+    fn put_rounded(&mut self, number: u32, value: f64, round: fn(f64) -> f64) {
+        let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&value);
+        self.put_bits(number, if fits { round(value) as i32 } else { i32::MAX } as u32);
+    }
+}

@@ -1,0 +1,135 @@
+//! The MIPS machine's state, and how a run begins.
+
+use std::collections::BTreeMap;
+
+use super::exception::Control;
+use super::syscall::Streams;
+use super::text::Text;
+use super::{Layout, Memory, Register};
+use crate::image::{Address, MipsProgram, MipsSettings};
+use crate::{Host, Jump};
+
+pub struct Machine {
+    /// By [`Register::index`]. The padding lets any byte index it without a check.
+    pub registers: [u32; 256],
+    pub pc: Address,
+    /// How many instructions have begun.
+    pub steps: u64,
+    pub control: Control,
+    pub memory: Memory,
+    /// Where to go after the delay slot at `pc`.
+    pub delayed_jump: Option<Address>,
+    /// The linking instructions that have not returned, outermost first.
+    pub calls: Vec<Address>,
+    pub last_jump: Option<Jump>,
+    /// The first address that sbrk has not given out.
+    pub heap_end: Address,
+    pub host: Host,
+    pub settings: MipsSettings,
+    pub(super) text: Text,
+    pub(super) kernel_text: Text,
+    pub(super) text_changed: bool,
+    pub(super) far_branches: BTreeMap<Address, Address>,
+    pub(super) streams: Streams,
+}
+
+impl Machine {
+    pub fn new(program: &MipsProgram, host: Host, args: &[String]) -> Self {
+        let layout = program.settings.memory_config.layout();
+        let mut machine = Self {
+            registers: [0; 256],
+            pc: program.entry,
+            steps: 0,
+            control: Control::default(),
+            memory: Memory::new(layout),
+            delayed_jump: None,
+            calls: Vec::new(),
+            last_jump: None,
+            heap_end: layout.heap_start,
+            host,
+            settings: program.settings,
+            text: Text::new(program, layout.text),
+            kernel_text: Text::new(program, layout.kernel_text),
+            text_changed: false,
+            far_branches: program.far_branches.clone(),
+            streams: Streams::default(),
+        };
+        for segment in &program.data {
+            machine.place(segment.start, &segment.contents);
+        }
+        machine.set(Register::GP, layout.global_pointer.0);
+        machine.set(Register::SP, layout.stack_pointer.0);
+        if program.settings.spim {
+            // No instruction lies there, so a return from main is an ordinary end.
+            machine.set(Register::RA, layout.text.last & !3);
+        }
+        machine.place_arguments(args);
+        machine
+    }
+
+    pub fn layout(&self) -> &'static Layout {
+        self.settings.memory_config.layout()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, register: Register) -> u32 {
+        self.registers[register.index()]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, register: Register, value: u32) {
+        self.registers[register.index()] = value;
+        self.registers[Register::ZERO.index()] = 0;
+    }
+
+    /// The double in `$f{number}` and the register after it.
+    #[inline(always)]
+    pub fn double(&self, number: u32) -> f64 {
+        let [low, high] = [number, number + 1].map(|number| u64::from(self.get(Register::float(number))));
+        f64::from_bits(high << 32 | low)
+    }
+
+    #[inline(always)]
+    pub fn set_double(&mut self, number: u32, value: f64) {
+        self.registers[Register::float(number).index()] = value.to_bits() as u32;
+        self.registers[Register::float(number + 1).index()] = (value.to_bits() >> 32) as u32;
+    }
+
+    /// Whether the program has changed its text since it was loaded.
+    pub fn text_changed(&self) -> bool {
+        self.text_changed
+    }
+
+    /// Copies as much of `bytes` as has memory under it.
+    fn place(&mut self, start: Address, bytes: &[u8]) {
+        let room = self.memory.bytes_from_mut(start);
+        let count = room.len().min(bytes.len());
+        room[..count].copy_from_slice(&bytes[..count]);
+        for (index, &byte) in bytes.iter().enumerate().skip(count) {
+            self.memory.write(start.offset(index as i32), 1, byte.into());
+        }
+    }
+
+    /// Packs the strings down from the top of the stack, with argc and argv below them.
+    fn place_arguments(&mut self, args: &[String]) {
+        if args.is_empty() {
+            return;
+        }
+        let layout = self.layout();
+        let mut lowest = Address(layout.stack.last & !3).offset(1);
+        let mut words = vec![args.len() as u32];
+        for argument in args {
+            let bytes: Vec<u8> = argument.encode_utf16().map(|unit| unit as u8).chain([0]).collect();
+            lowest = lowest.offset(-(bytes.len() as i32));
+            self.place(lowest, &bytes);
+            words.push(lowest.0);
+        }
+        let free = lowest.offset(-1);
+        let null = if free < layout.stack_pointer { Address(free.0 & !3).offset(-4) } else { layout.stack_pointer };
+        let argc = null.offset(-4 * words.len() as i32);
+        self.place(argc, &words.iter().chain(&[0]).flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+        self.set(Register::SP, argc.0);
+        self.set(Register::A0, args.len() as u32);
+        self.set(Register::A1, argc.offset(4).0);
+    }
+}

@@ -1,0 +1,179 @@
+//! The regions that loads and stores may use. Text is not among them.
+
+use super::layout::{Layout, Region};
+use crate::image::Address;
+use crate::platform::memory::Reservation;
+
+/// A region and the host memory behind it, which goes on to the end of its last word.
+#[derive(Clone, Copy)]
+struct Window {
+    first: u32,
+    length: u32,
+    start: *mut u8,
+}
+
+impl Window {
+    const CLOSED: Self = Self { first: 0, length: 0, start: std::ptr::null_mut() };
+
+    #[inline(always)]
+    fn locate(&self, address: Address) -> Option<*mut u8> {
+        let offset = address.0.wrapping_sub(self.first);
+        (offset < self.length).then(|| self.start.wrapping_add(offset as usize))
+    }
+}
+
+enum Backing {
+    /// A guest address is an offset from one base, as translated code needs.
+    Reserved(Reservation),
+    /// One allocation per region, where the reservation was refused. Only the windows refer to them.
+    Allocated(#[expect(dead_code, reason = "owns what the windows point to")] Vec<Vec<u32>>),
+}
+
+pub struct Memory {
+    /// For each value of an address's top four bits, the window to try first.
+    likely: [Window; 16],
+    windows: [Window; 4],
+    backing: Backing,
+}
+
+// SAFETY: the windows point only into `backing`, which moves with them.
+unsafe impl Send for Memory {}
+
+impl Memory {
+    pub(super) fn new(layout: &Layout) -> Self {
+        Self::reserved(layout).unwrap_or_else(|| Self::allocated(layout))
+    }
+
+    fn reserved(layout: &Layout) -> Option<Self> {
+        let (reservation, regions) = (Reservation::new()?, layout.writable());
+        let opened = regions.iter().all(|region| reservation.open(region.first.into()..u64::from(region.last) + 1));
+        let starts = regions.map(|region| reservation.base().wrapping_add(region.first as usize));
+        opened.then(|| Self::assemble(regions, starts, Backing::Reserved(reservation)))
+    }
+
+    fn allocated(layout: &Layout) -> Self {
+        let regions = layout.writable();
+        let mut blocks = regions.map(|region| vec![0u32; (region.last - region.first) as usize / 4 + 1]);
+        let mut starts = blocks.each_mut().map(|block| block.as_mut_ptr().cast());
+        if layout.stack == layout.data {
+            starts[1] = starts[0];
+        }
+        Self::assemble(regions, starts, Backing::Allocated(blocks.into()))
+    }
+
+    fn assemble(regions: [Region; 4], starts: [*mut u8; 4], backing: Backing) -> Self {
+        let windows: [Window; 4] = std::array::from_fn(|index| {
+            let Region { first, last } = regions[index];
+            Window { first, length: last - first + 1, start: starts[index] }
+        });
+        let mut likely = [Window::CLOSED; 16];
+        for window in windows.iter().rev() {
+            likely[window.first as usize >> 28] = *window;
+        }
+        Self { likely, windows, backing }
+    }
+
+    /// The host address of guest address 0, unless the reservation was refused.
+    pub fn native_base(&self) -> Option<*mut u8> {
+        match &self.backing {
+            Backing::Reserved(reservation) => Some(reservation.base()),
+            Backing::Allocated(_) => None,
+        }
+    }
+
+    /// Reads `size` bytes (1, 2 or 4) if the address is aligned and in a common region. A failure is not yet a fault.
+    #[inline(always)]
+    pub(super) fn quick_read(&self, address: Address, size: u32) -> Option<u32> {
+        Self::read_from(&self.likely[address.0 as usize >> 28], address, size)
+    }
+
+    #[inline(always)]
+    pub(super) fn quick_write(&mut self, address: Address, size: u32, value: u32) -> Option<()> {
+        Self::write_to(&self.likely[address.0 as usize >> 28], address, size, value)
+    }
+
+    /// Reads `size` bytes (1, 2 or 4), if the address is aligned and in any region.
+    pub fn read(&self, address: Address, size: u32) -> Option<u32> {
+        self.windows.iter().find_map(|window| Self::read_from(window, address, size))
+    }
+
+    pub fn write(&mut self, address: Address, size: u32, value: u32) -> Option<()> {
+        self.windows.iter().find_map(|window| Self::write_to(window, address, size, value))
+    }
+
+    #[inline(always)]
+    fn read_from(window: &Window, address: Address, size: u32) -> Option<u32> {
+        let place = window.locate(address).filter(|_| is_aligned(address, size))?;
+        // SAFETY: an aligned access stays within one word, and the whole word of a window's byte is backed.
+        Some(unsafe {
+            match size {
+                1 => place.read().into(),
+                2 => u16::from_le(place.cast::<u16>().read()).into(),
+                _ => u32::from_le(place.cast::<u32>().read()),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn write_to(window: &Window, address: Address, size: u32, value: u32) -> Option<()> {
+        let place = window.locate(address).filter(|_| is_aligned(address, size))?;
+        // SAFETY: as for reading; both callers hold the memory exclusively.
+        unsafe {
+            match size {
+                1 => place.write(value as u8),
+                2 => place.cast::<u16>().write((value as u16).to_le()),
+                _ => place.cast::<u32>().write(value.to_le()),
+            }
+        }
+        Some(())
+    }
+
+    /// The bytes from `address` to the end of its region: none if it lies in no region.
+    pub fn bytes_from(&self, address: Address) -> &[u8] {
+        // SAFETY: `span` gives backed bytes, which nothing changes while `self` is borrowed.
+        self.span(address).map_or(&[], |(start, length)| unsafe { std::slice::from_raw_parts(start, length) })
+    }
+
+    pub fn bytes_from_mut(&mut self, address: Address) -> &mut [u8] {
+        // SAFETY: `span` gives backed bytes, which nothing else uses while `self` is borrowed.
+        self.span(address).map_or(&mut [], |(start, length)| unsafe { std::slice::from_raw_parts_mut(start, length) })
+    }
+
+    /// The contents of one of the layout's writable regions.
+    pub fn region_bytes(&self, region: Region) -> &[u8] {
+        self.bytes_from(Address(region.first))
+    }
+
+    fn span(&self, address: Address) -> Option<(*mut u8, usize)> {
+        self.windows
+            .iter()
+            .find_map(|window| Some((window.locate(address)?, (window.length - (address.0 - window.first)) as usize)))
+    }
+}
+
+#[inline(always)]
+fn is_aligned(address: Address, size: u32) -> bool {
+    address.0 & if size <= 2 { size.wrapping_sub(1) } else { 3 } == 0 && size != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mips::MemoryConfig;
+
+    #[test]
+    fn both_backings_hold_each_region_up_to_its_last_word() {
+        for layout in [MemoryConfig::Default, MemoryConfig::CompactData].map(MemoryConfig::layout) {
+            for mut memory in [Memory::new(layout), Memory::allocated(layout)] {
+                for region in layout.writable() {
+                    let last_word = Address(region.last & !3);
+                    assert_eq!(memory.write(last_word, 4, 0x1122_3344), Some(()));
+                    assert_eq!(memory.read(last_word.offset(2), 2), Some(0x1122));
+                    assert_eq!(memory.read(last_word.offset(1), 2), None);
+                }
+                assert_eq!(memory.read(Address(layout.data.last + 1), 1), None);
+                assert_eq!(memory.read(Address(layout.text.first), 4), None);
+            }
+        }
+    }
+}

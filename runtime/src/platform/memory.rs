@@ -1,0 +1,122 @@
+//! Reserves the 4 GiB in which a guest address is an offset.
+//!
+//! ```text
+//! | header (read, write) | guard | 4 GiB, open only where `open` was called | guard |
+//!                                ^ base
+//! ```
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+/// Inaccessible bytes at each end, which catch an offset folded into an access.
+pub const GUARD_BYTES: usize = 64 << 10;
+
+/// Zeroed bytes before the lower guard, in which translated code keeps its own state.
+pub const HEADER_BYTES: usize = 128 << 10;
+
+const GUEST_BYTES: u64 = 1 << 32;
+
+/// A multiple of the page size on every supported system.
+const GRANULE: u64 = 64 << 10;
+
+pub struct Reservation {
+    start: NonNull<u8>,
+    length: usize,
+}
+
+// SAFETY: a reservation is plain memory with one owner.
+unsafe impl Send for Reservation {}
+
+impl Reservation {
+    /// `None` where the system refuses so much address space.
+    pub fn new() -> Option<Self> {
+        let length = usize::try_from(GUEST_BYTES).ok()? + HEADER_BYTES + 2 * GUARD_BYTES;
+        let reservation = Self { start: system::reserve(length)?, length };
+        // SAFETY: the header lies at the start of the reservation.
+        unsafe { system::open(reservation.start.as_ptr(), HEADER_BYTES) }.then_some(reservation)
+    }
+
+    /// Where guest address 0 lies.
+    pub fn base(&self) -> *mut u8 {
+        self.start.as_ptr().wrapping_add(HEADER_BYTES + GUARD_BYTES)
+    }
+
+    /// Makes the granules that hold these guest addresses readable and writable, and says whether it could.
+    pub fn open(&self, addresses: Range<u64>) -> bool {
+        let start = addresses.start / GRANULE * GRANULE;
+        let end = addresses.end.next_multiple_of(GRANULE);
+        assert!(start <= end && end <= GUEST_BYTES);
+        // SAFETY: the assertion keeps the range inside the reservation.
+        unsafe { system::open(self.base().add(start as usize), (end - start) as usize) }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        // SAFETY: this is the whole of what `reserve` gave, and its owner is going away.
+        unsafe { system::release(self.start.as_ptr(), self.length) }
+    }
+}
+
+#[cfg(unix)]
+mod system {
+    use std::ptr::{self, NonNull};
+
+    pub fn reserve(length: usize) -> Option<NonNull<u8>> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_NORESERVE;
+        // SAFETY: a new anonymous mapping, at an address of the system's choice, touches nothing else.
+        let start = unsafe { libc::mmap(ptr::null_mut(), length, libc::PROT_NONE, flags, -1, 0) };
+        if start == libc::MAP_FAILED {
+            return None;
+        }
+        // A huge page would make the first touch of a region cost 2 MiB.
+        #[cfg(target_os = "linux")]
+        // SAFETY: the advice covers the new mapping only, and does not change its contents.
+        unsafe {
+            libc::madvise(start, length, libc::MADV_NOHUGEPAGE);
+        }
+        NonNull::new(start.cast())
+    }
+
+    pub unsafe fn open(start: *mut u8, length: usize) -> bool {
+        // SAFETY: the caller passes whole pages of a reservation.
+        unsafe { libc::mprotect(start.cast(), length, libc::PROT_READ | libc::PROT_WRITE) == 0 }
+    }
+
+    pub unsafe fn release(start: *mut u8, length: usize) {
+        // SAFETY: the caller passes a whole reservation that is no longer used.
+        unsafe { libc::munmap(start.cast(), length) };
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::ptr::{self, NonNull};
+
+    const MEM_COMMIT: u32 = 0x1000;
+    const MEM_RESERVE: u32 = 0x2000;
+    const MEM_RELEASE: u32 = 0x8000;
+    const PAGE_NOACCESS: u32 = 1;
+    const PAGE_READWRITE: u32 = 4;
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn VirtualAlloc(address: *mut u8, size: usize, kind: u32, protection: u32) -> *mut u8;
+        fn VirtualFree(address: *mut u8, size: usize, kind: u32) -> i32;
+    }
+
+    pub fn reserve(length: usize) -> Option<NonNull<u8>> {
+        // SAFETY: a new reservation, at an address of the system's choice, touches nothing else.
+        NonNull::new(unsafe { VirtualAlloc(ptr::null_mut(), length, MEM_RESERVE, PAGE_NOACCESS) })
+    }
+
+    pub unsafe fn open(start: *mut u8, length: usize) -> bool {
+        // SAFETY: the caller passes whole pages of a reservation.
+        !unsafe { VirtualAlloc(start, length, MEM_COMMIT, PAGE_READWRITE) }.is_null()
+    }
+
+    pub unsafe fn release(start: *mut u8, _length: usize) {
+        // SAFETY: the caller passes a whole reservation that is no longer used.
+        unsafe { VirtualFree(start, 0, MEM_RELEASE) };
+    }
+}

@@ -1,0 +1,4 @@
+//! All that differs by operating system.
+
+pub mod memory;
+pub mod terminal;

@@ -1,0 +1,49 @@
+//! Words the chain of calls that led to a place.
+
+use super::place::position_of;
+use crate::image::{Address, Image, Program};
+use crate::{calls, marie, mips};
+
+/// How many lines of a long chain are shown at its inner and its outer end.
+const INNERMOST: usize = 6;
+const OUTERMOST: usize = 2;
+
+/// One line for each run of equal calls, innermost first.
+pub fn call_chain(image: &Image, calls: &[Address]) -> Vec<String> {
+    // Data that MARIE runs by mistake mostly decodes as `JnS`, but calls nothing.
+    let is_call = |call: &Address| match image.source_map.origin(*call) {
+        Some(origin) => !origin.is_data,
+        None => image.source_map.origins.is_empty(),
+    };
+    let runs: Vec<&[Address]> = calls.chunk_by(|a, b| a == b).rev().filter(|run| is_call(&run[0])).collect();
+    // A chain that grew too long has lost a part of its middle.
+    let at_least = if calls.len() > calls::LONGEST_CHAIN / 2 { "at least " } else { "" };
+    let line = |run: &&[Address]| {
+        let name = callee(image, run[0]).map_or("a procedure".into(), |name| format!("`{name}`"));
+        let times = if run.len() > 1 { format!(" ({at_least}{} times over)", run.len()) } else { String::new() };
+        format!("in {name}, called from {}{times}", position_of(image, run[0]))
+    };
+    if runs.len() <= INNERMOST + OUTERMOST + 1 {
+        return runs.iter().map(line).collect();
+    }
+    let (inner, rest) = runs.split_at(INNERMOST);
+    let (middle, outer) = rest.split_at(rest.len() - OUTERMOST);
+    let omitted = format!("in {at_least}{} more calls", middle.iter().map(|run| run.len()).sum::<usize>());
+    inner.iter().map(line).chain([omitted]).chain(outer.iter().map(line)).collect()
+}
+
+/// The label that the call at `call` names.
+pub fn callee(image: &Image, call: Address) -> Option<&str> {
+    let target = match &image.program {
+        Program::Mips(program) => match mips::Instruction::decode(program.word_at(call)?)? {
+            instruction if instruction.op == mips::Op::Jal => instruction.jump_target(call),
+            instruction if instruction.op == mips::Op::Jalr => return None,
+            instruction => instruction.branch_target(call),
+        },
+        Program::Marie(program) => {
+            let word = program.words.get(call.0.checked_sub(program.origin.0)? as usize)?;
+            Address((word & marie::ADDRESS_MASK).into())
+        }
+    };
+    image.symbols.at(target).map(|symbol| symbol.name.as_str())
+}
