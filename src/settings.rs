@@ -1,0 +1,124 @@
+//! The arguments of every command that assembles: the files, and how to read them.
+
+use std::io::{IsTerminal, Write, stderr};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mariner_runtime::marie::IoMode;
+use mariner_runtime::mips::MemoryConfig;
+use mariner_translator::assemble::{self, Assembled, IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options};
+use mariner_translator::diagnostic::Diagnostics;
+
+/// A program and its settings.
+#[derive(Args)]
+pub struct Settings {
+    /// Source files; the program starts in the first
+    #[arg(value_name = "FILE", required_unless_present = "text_dump")]
+    pub files: Vec<PathBuf>,
+    /// Use a HexText or Binary dump of .text in place of source
+    #[arg(long, value_name = "FILE", conflicts_with = "files", help_heading = "MIPS")]
+    text_dump: Option<PathBuf>,
+    /// The dump of .data that goes with --text-dump
+    #[arg(long, value_name = "FILE", requires = "text_dump", conflicts_with = "files", help_heading = "MIPS")]
+    data_dump: Option<PathBuf>,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// Which machine the source is for [default: told from the file]
+    #[arg(long, value_parser = one_of(&ISAS))]
+    isa: Option<Isa>,
+    /// Run the instruction after a branch or jump before it takes effect
+    #[arg(long, help_heading = "MIPS")]
+    delayed_branching: bool,
+    /// Let the program read and write its text, and run its data
+    #[arg(long, help_heading = "MIPS")]
+    self_modifying: bool,
+    /// Start at the global label main
+    #[arg(long, help_heading = "MIPS")]
+    start_at_main: bool,
+    /// Also assemble the .asm and .s files beside the first file
+    #[arg(long, help_heading = "MIPS")]
+    project: bool,
+    /// Refuse pseudo-instructions
+    #[arg(long, help_heading = "MIPS")]
+    no_pseudo: bool,
+    /// Act as SPIM does: call main, and accept SPIM's source forms
+    #[arg(long, help_heading = "MIPS")]
+    spim: bool,
+    /// Which of MARS's memory layouts to use
+    #[arg(long, value_name = "LAYOUT", value_parser = one_of(&MEMORY_CONFIGS), help_heading = "MIPS")]
+    memory_config: Option<MemoryConfig>,
+    /// How Input reads a word [default: dec]
+    #[arg(long, value_name = "MODE", value_parser = one_of(&IO_MODES), help_heading = "MARIE")]
+    input: Option<IoMode>,
+    /// How Output prints a word [default: dec]
+    #[arg(long, value_name = "MODE", value_parser = one_of(&IO_MODES), help_heading = "MARIE")]
+    output: Option<IoMode>,
+}
+
+/// Parses one of the named values, and lists the names in help and errors.
+pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name))
+        .try_map(|word| choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or("unknown value"))
+}
+
+impl Flags {
+    pub fn options(&self) -> Options {
+        Options {
+            isa: self.isa,
+            delayed_branching: self.delayed_branching,
+            self_modifying: self.self_modifying,
+            start_at_main: self.start_at_main,
+            project: self.project,
+            no_pseudo: self.no_pseudo,
+            spim: self.spim,
+            memory_config: self.memory_config,
+            input: self.input,
+            output: self.output,
+            ..Options::default()
+        }
+    }
+}
+
+impl Settings {
+    /// The files named on the command line.
+    pub fn sources(&self) -> Vec<&Path> {
+        self.files.iter().chain(&self.text_dump).chain(&self.data_dump).map(PathBuf::as_path).collect()
+    }
+
+    /// Assembles, and prints errors and warnings.
+    pub fn assemble(&self) -> Result<Assembled, ExitCode> {
+        self.assemble_within(None)
+    }
+
+    /// As `assemble`; with a sandbox, only that folder and those of the named files may be included from.
+    pub fn assemble_within(&self, sandbox: Option<&Path>) -> Result<Assembled, ExitCode> {
+        let result = self.try_assemble(sandbox);
+        show(result.as_ref().map_or_else(|errors| errors, |assembled| &assembled.warnings));
+        result.map_err(|_| ExitCode::FAILURE)
+    }
+
+    pub fn try_assemble(&self, sandbox: Option<&Path>) -> Result<Assembled, Diagnostics> {
+        let folders = self.sources().into_iter().filter_map(|file| Some(Path::new(".").join(file.parent()?)));
+        let confine_to = sandbox.map(|sandbox| folders.chain([sandbox.to_owned()]).collect());
+        let options = Options { confine_to, ..self.flags.options() };
+        match &self.text_dump {
+            Some(text) => assemble::dumps(text, self.data_dump.as_deref(), &options),
+            None => assemble::files(&self.files, &options),
+        }
+    }
+}
+
+/// Prints to standard error, in colour on a terminal.
+pub fn show(diagnostics: &Diagnostics) {
+    if !diagnostics.is_empty() {
+        let colour = stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        // With standard error gone there is nobody left to tell.
+        let _ = stderr().write_all(diagnostics.render(colour).as_bytes());
+    }
+}

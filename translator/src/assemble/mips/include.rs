@@ -1,0 +1,116 @@
+//! Follows `.include`, turning each named file into the list of stretches that make it up.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use mariner_runtime::image::{FileId, Span};
+use rustc_hash::FxHashSet;
+
+use super::lexer::Line;
+use super::token::{Directive, Kind, span_of};
+use crate::assemble::Options;
+use crate::assemble::sources::Sources;
+use crate::diagnostic::{Diagnostics, Limit, Problem, Warning};
+use crate::source::{limits, locate_include};
+
+/// Whole lines of one file.
+struct Stretch {
+    file: FileId,
+    bytes: Range<usize>,
+    first_line: u32,
+}
+
+/// A named file with all that it includes. Labels, macros and `.eqv` names belong to a unit.
+pub struct Unit {
+    /// Whether every included file was read.
+    pub complete: bool,
+    stretches: Vec<Stretch>,
+    included: FxHashSet<PathBuf>,
+}
+
+struct Include {
+    written: String,
+    span: Span,
+    /// The line that the file replaces.
+    bytes: Range<usize>,
+}
+
+impl Unit {
+    pub fn load(file: FileId, sources: &mut Sources, options: &Options, diagnostics: &mut Diagnostics) -> Self {
+        let mut unit = Self { complete: true, stretches: Vec::new(), included: FxHashSet::default() };
+        unit.add(file, 0, sources, options, diagnostics);
+        unit
+    }
+
+    pub fn lines<'s>(&self, sources: &'s Sources) -> impl Iterator<Item = Line<'s>> {
+        self.stretches.iter().flat_map(|stretch| {
+            let lines = sources.text(stretch.file)[stretch.bytes.clone()].lines().zip(stretch.first_line..);
+            lines.map(|(text, number)| Line { text, file: stretch.file, number })
+        })
+    }
+
+    fn add(&mut self, file: FileId, depth: usize, sources: &mut Sources, options: &Options, log: &mut Diagnostics) {
+        let (mut start, mut first_line) = (0, 1);
+        for include in includes(file, sources.text(file), log) {
+            self.stretches.push(Stretch { file, bytes: start..include.bytes.start, first_line });
+            (start, first_line) = (include.bytes.end, include.span.line + 1);
+            match self.read(&include, depth, sources, options) {
+                Ok(included) => self.add(included, depth + 1, sources, options, log),
+                Err(problem) => {
+                    self.complete = false;
+                    log.report(problem, include.span);
+                }
+            }
+            if log.is_full() {
+                return;
+            }
+        }
+        self.stretches.push(Stretch { file, bytes: start..sources.text(file).len(), first_line });
+    }
+
+    fn read(
+        &mut self,
+        include: &Include,
+        depth: usize,
+        sources: &mut Sources,
+        options: &Options,
+    ) -> Result<FileId, Problem> {
+        if depth == limits::INCLUDE_DEPTH {
+            return Err(Limit::IncludeDepth.into());
+        }
+        let folder = sources.path(include.span.file).parent().unwrap_or(Path::new(""));
+        let path = locate_include(folder, &include.written, options.confine_to.as_deref()).map_err(|cause| {
+            Problem::Unreadable { path: folder.join(&include.written).display().to_string(), cause }
+        })?;
+        if !self.included.insert(path.clone()) {
+            return Err(Problem::IncludedTwice { path: include.written.clone() });
+        }
+        sources.read(&path, Some(include.span))
+    }
+}
+
+fn includes(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Vec<Include> {
+    let (mut found, mut tokens, mut end) = (Vec::new(), Vec::new(), 0);
+    if !(Line { text, file, number: 1 }).mentions(Directive::Include) {
+        return found;
+    }
+    for (whole, number) in text.split_inclusive('\n').zip(1..) {
+        end += whole.len();
+        let line = Line { text: whole.trim_end_matches('\n'), file, number };
+        if !line.mentions(Directive::Include) || found.len() > limits::FILES {
+            continue;
+        }
+        line.lex(false, &mut tokens);
+        let is_include = |at: &usize| tokens[at - 1].kind == Kind::Directive(Directive::Include);
+        let Some(at) = (1..tokens.len()).filter(is_include).find(|&at| tokens[at].kind == Kind::String) else {
+            continue;
+        };
+        if at > 1 {
+            diagnostics.report(Warning::LabelOnInclude, span_of(&tokens[..at - 1]));
+        }
+        let mut written = tokens[at].text[1..].to_owned();
+        written.pop();
+        found.push(Include { written, span: tokens[at].span, bytes: end - whole.len()..end });
+    }
+    found
+}

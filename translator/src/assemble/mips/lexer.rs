@@ -1,0 +1,125 @@
+//! Cuts a MIPS line into tokens. A comma is white space, and a sign is a token until `join_signs`.
+
+use mariner_runtime::image::{FileId, Span};
+use mariner_runtime::java::parse_double;
+use mariner_runtime::mips::register::GENERAL_NAMES;
+
+use super::mnemonic::Mnemonic;
+use super::number;
+use super::token::{DIRECTIVES, Directive, Kind, Token};
+use crate::source::limits;
+
+#[derive(Clone, Copy)]
+pub struct Line<'s> {
+    pub text: &'s str,
+    pub file: FileId,
+    pub number: u32,
+}
+
+impl<'s> Line<'s> {
+    /// A quick test of whether the line is worth lexing in a search for `directive`.
+    pub fn mentions(&self, directive: Directive) -> bool {
+        let (text, name) = (self.text.as_bytes(), directive.name().as_bytes());
+        let is_at = |at: usize| text.get(at..at + name.len()).is_some_and(|found| found.eq_ignore_ascii_case(name));
+        self.text.match_indices('.').any(|(at, _)| is_at(at))
+    }
+
+    /// Fills `tokens` with at most one more than the limit for a line.
+    pub fn lex(&self, spim: bool, tokens: &mut Vec<Token<'s>>) {
+        tokens.clear();
+        let (mut rest, mut column, mut touches) = (self.text, 1, false);
+        let is_ascii = rest.is_ascii();
+        while let Some(&first) = rest.as_bytes().first().filter(|_| tokens.len() <= limits::TOKENS_IN_A_LINE) {
+            let (kind, length) = match first {
+                b'#' => break,
+                b' ' | b'\t' | b',' => {
+                    (rest, column, touches) = (&rest[1..], column + 1, false);
+                    continue;
+                }
+                _ => token(rest, spim),
+            };
+            let text;
+            (text, rest) = rest.split_at(length);
+            let length = if is_ascii { length } else { text.chars().count() } as u32;
+            let span = Span { file: self.file, line: self.number, column, length };
+            tokens.push(Token { kind, text, span, sign: None, touches, expansion: None });
+            (column, touches) = (column + length, true);
+        }
+    }
+}
+
+/// The kind and length of the token that `text` starts with.
+fn token(text: &str, spim: bool) -> (Kind, usize) {
+    match text.as_bytes()[0] {
+        b'+' => (Kind::Plus, 1),
+        b'-' => (Kind::Minus, 1),
+        b':' => (Kind::Colon, 1),
+        b'(' => (Kind::Open, 1),
+        b')' => (Kind::Close, 1),
+        b'=' if spim => (Kind::Equals, 1),
+        b';' => (Kind::Invalid, 1),
+        b'"' => (Kind::String, closed_length(text, spim).unwrap_or(text.len())),
+        b'\'' => match number::character(text) {
+            Some((code, length)) => (Kind::Integer(code), length),
+            None => (Kind::Invalid, text[1..].find('\'').map_or(1, |at| at + 2)),
+        },
+        _ => {
+            let word = &text[..word_length(text.as_bytes(), spim)];
+            (classify(word, spim), word.len())
+        }
+    }
+}
+
+/// The length of the string that `text` starts with. In MARS a quote after a backslash never closes it.
+pub fn closed_length(text: &str, spim: bool) -> Option<usize> {
+    let mut escaped = false;
+    let closes = |byte: u8| {
+        let was_escaped = escaped;
+        escaped = byte == b'\\' && !(spim && was_escaped);
+        byte == b'"' && !was_escaped
+    };
+    text.bytes().skip(1).position(closes).map(|at| at + 2)
+}
+
+fn word_length(text: &[u8], spim: bool) -> usize {
+    let is_number = matches!(text, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
+    let ends_word = |at: usize| match text[at] {
+        b'+' | b'-' => !(is_number && text[at - 1] | 0x20 == b'e' && text.get(at + 1).is_some_and(u8::is_ascii_digit)),
+        b'=' => spim,
+        byte => matches!(byte, b' ' | b'\t' | b',' | b'#' | b':' | b'(' | b')' | b'"' | b'\'' | b';'),
+    };
+    (1..text.len()).find(|&at| ends_word(at)).unwrap_or(text.len())
+}
+
+fn classify(word: &str, spim: bool) -> Kind {
+    let special = match word.as_bytes() {
+        [b'0'..=b'9', ..] => Some(number::classify(word, None)),
+        [b'%', _, ..] => Some(Kind::Parameter),
+        [b'$', ..] => register(&word[1..], spim),
+        [b'.', ..] => directive(word, spim).map(Kind::Directive).or_else(|| parse_double(word).map(|_| Kind::Real)),
+        b"NaN" | b"Infinity" => Some(Kind::Real),
+        _ => Mnemonic::find(word, spim).map(Kind::Mnemonic),
+    };
+    special.unwrap_or_else(|| if word.chars().all(is_name_character) { Kind::Name } else { Kind::Invalid })
+}
+
+pub fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.' | '$')
+}
+
+fn register(name: &str, spim: bool) -> Option<Kind> {
+    let number = |digits| number::integer(digits, None).filter(|number| (0..32).contains(number)).map(|it| it as u8);
+    match name.as_bytes() {
+        [b'0'..=b'9', ..] => number(name).map(Kind::Register),
+        [b'f', b'0'..=b'9'] | [b'f', b'1'..=b'3', b'0'..=b'9'] => number(&name[1..]).map(Kind::FloatRegister),
+        b"s8" if spim => Some(Kind::Register(30)),
+        _ => GENERAL_NAMES.iter().position(|known| *known == name).map(|number| Kind::Register(number as u8)),
+    }
+}
+
+fn directive(word: &str, spim: bool) -> Option<Directive> {
+    if spim && matches!(word, ".rdata" | ".sdata") {
+        return Some(Directive::Data { kernel: false });
+    }
+    DIRECTIVES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, directive)| directive)
+}

@@ -1,0 +1,144 @@
+//! The second pass: puts each label's address where it is used, and finds the entry point.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use mariner_runtime::image::{Address, FileId, MipsProgram, Program, Span, SymbolKind};
+use mariner_runtime::mips::operand::Operand;
+
+use super::macros::CallId;
+use super::{Assembler, slip};
+use crate::assemble::Output;
+use crate::diagnostic::{Problem, Warning};
+
+/// A label that is waiting for its address.
+pub struct Use<'s> {
+    pub name: Cow<'s, str>,
+    pub span: Span,
+    pub unit: FileId,
+    pub call: Option<CallId>,
+    pub patch: Patch,
+}
+
+#[derive(Clone, Copy)]
+pub enum Patch {
+    /// Into the text word of that index, which lies at `pc`.
+    Word {
+        index: usize,
+        pc: Address,
+        part: Part,
+        addend: i32,
+    },
+    Data {
+        address: Address,
+        size: usize,
+    },
+}
+
+/// What an instruction holds of a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Low,
+    High,
+    /// The high half to which a sign-extended low half is added.
+    HighForOffset,
+    Branch,
+    Jump,
+}
+
+impl Part {
+    /// The bits to put in the word at `pc`.
+    pub fn of(self, value: u32, pc: Address) -> u32 {
+        match self {
+            Self::Low => value & 0xffff,
+            Self::High => value >> 16,
+            Self::HighForOffset => value.wrapping_add(0x8000) >> 16,
+            Self::Branch => Operand::BranchTarget.encode(branch_distance(value, pc) as u32),
+            Self::Jump => Operand::JumpTarget.encode(value >> 2),
+        }
+    }
+}
+
+/// In words, from the one after `pc`.
+fn branch_distance(target: u32, pc: Address) -> i32 {
+    target.wrapping_sub(pc.offset(4).0) as i32 >> 2
+}
+
+impl Assembler<'_, '_> {
+    pub(super) fn link(mut self) -> Output {
+        let mut far_branches = BTreeMap::new();
+        let uses = std::mem::take(&mut self.uses);
+        for used in &uses {
+            if self.diagnostics.is_full() {
+                break;
+            }
+            self.call = used.call;
+            self.resolve(used, &mut far_branches);
+        }
+        self.call = None;
+        let entry = self.entry(uses.iter().any(|used| used.name == "main"));
+        let (text, origins) = std::mem::take(&mut self.text).finish().unwrap_or_else(|(problem, span)| {
+            self.report(problem, span);
+            Default::default()
+        });
+        let settings = self.options.mips_settings();
+        let program = MipsProgram { text, data: self.data.finish(), entry, far_branches, settings };
+        Output { program: Program::Mips(program), symbols: self.labels.into_symbols(), origins }
+    }
+
+    fn resolve(&mut self, used: &Use, far_branches: &mut BTreeMap<Address, Address>) {
+        let Some(symbol) = self.labels.find(&used.name, used.unit) else { return self.report_missing(used) };
+        let (target, is_data) = (symbol.address, symbol.kind == SymbolKind::Data);
+        let (index, pc, part, addend) = match used.patch {
+            Patch::Data { address, size } => return self.data.write(address, &target.0.to_le_bytes()[..size]),
+            Patch::Word { index, pc, part, addend } => (index, pc, part, addend),
+        };
+        self.text.words[index] |= part.of(target.offset(addend).0, pc);
+        let distance = branch_distance(target.0, pc);
+        if part == Part::Branch && i16::try_from(distance).is_err() {
+            far_branches.insert(pc, pc.offset(4).offset(distance << 2));
+        }
+        if part == Part::Jump && (target.0 ^ pc.0) >> 28 != 0 {
+            self.report(Problem::JumpTooFar { name: used.name.to_string() }, used.span);
+        } else if matches!(part, Part::Branch | Part::Jump) && is_data && !self.options.self_modifying {
+            self.report(Warning::JumpToData { name: used.name.to_string() }, used.span);
+        }
+    }
+
+    /// Each name is reported once, and not at all if an earlier error explains it.
+    fn report_missing(&mut self, used: &Use) {
+        if self.explained.insert(used.name.to_string()) {
+            let mut problem = self.labels.missing(&used.name, used.unit);
+            if let Problem::UndefinedLabel { near: near @ None, .. } = &mut problem {
+                *near = slip::register_meant(&used.name);
+            }
+            self.report(problem, used.span);
+        }
+    }
+
+    fn entry(&mut self, main_is_used: bool) -> Address {
+        let start = Address(self.layout.text.first);
+        let in_text = |address| self.layout.text.contains(address) || self.layout.kernel_text.contains(address);
+        let mains = self.labels.all().iter().filter(|it| it.symbol.name == "main" && in_text(it.symbol.address));
+        let Some(main) = mains.min_by_key(|label| !label.symbol.global) else {
+            if self.options.spim && !self.diagnostics.has_errors() {
+                self.diagnostics.push(Problem::NoMain, None, Vec::new());
+            }
+            return start;
+        };
+        if self.options.spim || self.options.start_at_main && main.symbol.global {
+            return main.symbol.address;
+        }
+        // Code that only sets things up runs on into `main`; a procedure returns before it gets there.
+        let before_main = self.text.words.iter().take(main.symbol.address.0.saturating_sub(start.0) as usize / 4);
+        let returns = before_main.into_iter().any(|&word| word == RETURN);
+        let first = self.labels.all().iter().find(|label| label.symbol.address == start);
+        if let Some(first) = first.filter(|_| returns && !main_is_used) {
+            self.diagnostics.report(Warning::MainNotFirst { start: first.symbol.name.clone() }, main.span);
+        }
+        start
+    }
+}
+
+/// `jr $ra`
+const RETURN: u32 = 0x03e0_0008;

@@ -1,0 +1,76 @@
+//! Collects the words and bytes that statements lay down, in any order, into the segments of an image.
+
+use std::ops::Range;
+
+use mariner_runtime::image::{Address, Origin, Segment};
+
+use super::Mistake;
+use crate::diagnostic::Problem;
+
+#[derive(Default)]
+pub struct Text {
+    pub words: Vec<u32>,
+    /// Each statement's words follow those of the statement before.
+    pub origins: Vec<Origin>,
+}
+
+impl Text {
+    /// The segments and the origins in address order, or the first place where two statements overlap.
+    pub fn finish(self) -> Result<(Vec<Segment<u32>>, Vec<Origin>), Mistake> {
+        let mut rest = &self.words[..];
+        let mut take = |origin: &Origin| rest.split_off(..origin.size as usize / 4).unwrap_or_default();
+        let mut statements: Vec<_> = self.origins.iter().map(|origin| (origin, take(origin))).collect();
+        statements.sort_by_key(|(origin, _)| origin.address);
+        let mut segments: Vec<Segment<u32>> = Vec::new();
+        for (index, &(origin, words)) in statements.iter().enumerate() {
+            let end = segments.last().map(|last| last.start.offset(4 * last.contents.len() as i32));
+            match segments.last_mut() {
+                Some(last) if end == Some(origin.address) => last.contents.extend(words),
+                Some(_) if end > Some(origin.address) => {
+                    let first = statements[index - 1].0.span;
+                    return Err((Problem::TextOverlap { address: origin.address, first }, origin.span));
+                }
+                _ => segments.push(Segment { start: origin.address, contents: words.to_vec() }),
+            }
+        }
+        Ok((segments, statements.into_iter().map(|(origin, _)| *origin).collect()))
+    }
+}
+
+/// Writes in the order they were made, since a later one may cover an earlier one.
+#[derive(Default)]
+pub struct Data {
+    bytes: Vec<u8>,
+    writes: Vec<(Address, Range<usize>)>,
+}
+
+impl Data {
+    pub fn write(&mut self, address: Address, bytes: &[u8]) {
+        let start = self.bytes.len();
+        self.bytes.extend(bytes);
+        match self.writes.last_mut() {
+            Some((last, range)) if last.0 as usize + range.len() == address.0 as usize => range.end = self.bytes.len(),
+            _ => self.writes.push((address, start..self.bytes.len())),
+        }
+    }
+
+    pub fn finish(self) -> Vec<Segment<u8>> {
+        let mut extents: Vec<_> = self.writes.iter().map(|(start, range)| (*start, range.len())).collect();
+        extents.sort_unstable();
+        let mut segments: Vec<Segment<u8>> = Vec::new();
+        for (start, length) in extents {
+            match segments.last_mut().map(|last| ((start.0 - last.start.0) as usize, &mut last.contents)) {
+                Some((offset, contents)) if offset <= contents.len() => {
+                    contents.resize(contents.len().max(offset + length), 0);
+                }
+                _ => segments.push(Segment { start, contents: vec![0; length] }),
+            }
+        }
+        for (start, range) in self.writes {
+            let index = segments.partition_point(|segment| segment.start <= start) - 1;
+            let offset = (start.0 - segments[index].start.0) as usize;
+            segments[index].contents[offset..offset + range.len()].copy_from_slice(&self.bytes[range]);
+        }
+        segments
+    }
+}

@@ -1,0 +1,176 @@
+//! The tokens of a MIPS line.
+
+use std::borrow::Cow;
+use std::num::NonZeroU32;
+
+use mariner_runtime::image::Span;
+
+use super::mnemonic::Mnemonic;
+use super::number;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Name,
+    Mnemonic(Mnemonic),
+    Directive(Directive),
+    Register(u8),
+    FloatRegister(u8),
+    Integer(i32),
+    Real,
+    String,
+    /// `%name`
+    Parameter,
+    Plus,
+    Minus,
+    Colon,
+    Equals,
+    Open,
+    Close,
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Directive {
+    Data { kernel: bool },
+    Text { kernel: bool },
+    Values(Values),
+    Align,
+    Space,
+    Extern,
+    Globl,
+    Set,
+    Eqv,
+    Macro,
+    EndMacro,
+    Include,
+}
+
+/// A directive that stores a list of values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Values {
+    Byte,
+    Half,
+    Word,
+    Float,
+    Double,
+    Ascii,
+    Asciiz,
+}
+
+pub const DIRECTIVES: [(&str, Directive); 20] = [
+    (".word", Directive::Values(Values::Word)),
+    (".asciiz", Directive::Values(Values::Asciiz)),
+    (".byte", Directive::Values(Values::Byte)),
+    (".half", Directive::Values(Values::Half)),
+    (".float", Directive::Values(Values::Float)),
+    (".double", Directive::Values(Values::Double)),
+    (".ascii", Directive::Values(Values::Ascii)),
+    (".data", Directive::Data { kernel: false }),
+    (".kdata", Directive::Data { kernel: true }),
+    (".text", Directive::Text { kernel: false }),
+    (".ktext", Directive::Text { kernel: true }),
+    (".align", Directive::Align),
+    (".space", Directive::Space),
+    (".extern", Directive::Extern),
+    (".globl", Directive::Globl),
+    (".set", Directive::Set),
+    (".eqv", Directive::Eqv),
+    (".macro", Directive::Macro),
+    (".end_macro", Directive::EndMacro),
+    (".include", Directive::Include),
+];
+
+impl Directive {
+    pub fn name(self) -> &'static str {
+        DIRECTIVES.iter().find(|(_, directive)| *directive == self).map_or("", |(name, _)| name)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'s> {
+    pub kind: Kind,
+    /// For a number, without its sign.
+    pub text: &'s str,
+    /// A token that stands in for an `.eqv` name or a parameter has the place of that name.
+    pub span: Span,
+    /// The sign that [`join_signs`] gave a number.
+    pub sign: Option<Sign>,
+    /// Whether it follows the token before with nothing in between.
+    pub touches: bool,
+    /// For a label of a macro's body: the number of the expansion, plus one.
+    pub expansion: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sign {
+    Plus,
+    Minus,
+}
+
+impl<'s> Token<'s> {
+    /// The token as it would be written after every substitution.
+    pub fn written(&self) -> Cow<'s, str> {
+        match (self.sign, self.expansion) {
+            (Some(Sign::Plus), _) => format!("+{}", self.text).into(),
+            (Some(Sign::Minus), _) => format!("-{}", self.text).into(),
+            (_, Some(expansion)) => format!("{}_M{}", self.text, expansion.get() - 1).into(),
+            _ => self.text.into(),
+        }
+    }
+
+    pub fn owned(&self) -> String {
+        self.written().into_owned()
+    }
+
+    /// A label may be named like an instruction.
+    pub fn can_be_label(&self) -> bool {
+        matches!(self.kind, Kind::Name | Kind::Mnemonic(_))
+    }
+
+    /// This token, put in the place of `replaced`.
+    pub fn in_place_of(self, replaced: &Token) -> Self {
+        Self { span: replaced.span, touches: replaced.touches, ..self }
+    }
+
+    /// What it counts for against the limit on expansion.
+    pub fn cost(&self) -> usize {
+        self.text.len() + 3
+    }
+}
+
+/// From the start of `first` to the end of `last`, which lie on one line.
+pub fn cover(first: Span, last: Span) -> Span {
+    Span { length: (last.column + last.length).saturating_sub(first.column).max(first.length), ..first }
+}
+
+pub fn span_of(tokens: &[Token]) -> Span {
+    cover(tokens[0].span, tokens[tokens.len() - 1].span)
+}
+
+pub fn starts_with_label(tokens: &[Token]) -> bool {
+    matches!(tokens, [name, colon, ..] if name.can_be_label() && colon.kind == Kind::Colon)
+}
+
+/// Makes a sign part of the number that touches it, unless a name comes before. This follows substitution, so that
+/// `-SIZE` and `-%size` are numbers.
+pub fn join_signs(tokens: &mut Vec<Token>) {
+    let mut kept = 0;
+    for index in 0..tokens.len() {
+        let mut token = tokens[index];
+        let is_unsigned = token.sign.is_none() && token.text.starts_with(|c: char| c.is_ascii_digit());
+        if is_unsigned
+            && token.touches
+            && let Some((before, earlier)) = tokens[..kept].split_last()
+            && matches!(before.kind, Kind::Plus | Kind::Minus)
+            && earlier.last().is_none_or(|name| name.kind != Kind::Name)
+        {
+            token.sign = Some(if before.kind == Kind::Plus { Sign::Plus } else { Sign::Minus });
+            token.kind = number::classify(token.text, token.sign);
+            (token.span, token.touches) = (cover(before.span, token.span), before.touches);
+            kept -= 1;
+        }
+        tokens[kept] = token;
+        kept += 1;
+    }
+    tokens.truncate(kept);
+}

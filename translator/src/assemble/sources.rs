@@ -1,0 +1,81 @@
+//! The files of one program, held to the limits on their number and size.
+
+use std::path::{Path, PathBuf};
+
+use mariner_runtime::image::{FileId, SourceFile, Span};
+
+use super::Options;
+use crate::diagnostic::{Diagnostics, Limit, Problem};
+use crate::source::{self, Text, limits};
+
+#[derive(Default)]
+pub struct Sources {
+    pub files: Vec<SourceFile>,
+    pub with_byte_order_mark: Vec<FileId>,
+    paths: Vec<PathBuf>,
+    included_at: Vec<Option<Span>>,
+    bytes: usize,
+}
+
+impl Sources {
+    pub fn path(&self, file: FileId) -> &Path {
+        &self.paths[file.0 as usize]
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].text
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        let real = path.canonicalize().ok();
+        self.paths.iter().any(|held| held.file_name() == path.file_name() && held.canonicalize().ok() == real)
+    }
+
+    pub fn add(&mut self, path: &Path, text: Text, included_at: Option<Span>) -> Result<FileId, Limit> {
+        self.bytes += text.text.len();
+        if self.bytes > limits::SOURCE_BYTES {
+            return Err(Limit::SourceBytes);
+        }
+        if self.files.len() == limits::FILES {
+            return Err(Limit::Files);
+        }
+        let file = FileId(self.files.len() as u32);
+        if text.had_byte_order_mark {
+            self.with_byte_order_mark.push(file);
+        }
+        self.files.push(SourceFile { name: path.display().to_string(), text: text.text });
+        self.paths.push(path.to_owned());
+        self.included_at.push(included_at);
+        Ok(file)
+    }
+
+    pub fn read(&mut self, path: &Path, included_at: Option<Span>) -> Result<FileId, Problem> {
+        let text =
+            source::read(path).map_err(|cause| Problem::Unreadable { path: path.display().to_string(), cause })?;
+        Ok(self.add(path, text, included_at)?)
+    }
+
+    /// Reads files that are assembled side by side.
+    pub fn read_all(&mut self, paths: &[PathBuf], options: &Options, diagnostics: &mut Diagnostics) {
+        for path in paths {
+            let allowed = options.confine_to.as_deref().map_or(Ok(()), |to| source::check_access(path, Some(to)));
+            let allowed = allowed.map_err(|cause| Problem::Unreadable { path: path.display().to_string(), cause });
+            if let Err(problem) = allowed.and_then(|()| self.read(path, None)) {
+                diagnostics.push(problem, None, Vec::new());
+            }
+            if diagnostics.is_full() {
+                break;
+            }
+        }
+    }
+
+    pub fn quote(&self, diagnostics: Diagnostics) -> Diagnostics {
+        diagnostics.quoting(&self.files, &self.included_at)
+    }
+}
+
+/// The span of `part`, which is a slice of `line`.
+pub fn span_in(file: FileId, number: u32, line: &str, part: &str) -> Span {
+    let before = &line[..part.as_ptr() as usize - line.as_ptr() as usize];
+    Span { file, line: number, column: before.chars().count() as u32 + 1, length: part.chars().count() as u32 }
+}

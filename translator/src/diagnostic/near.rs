@@ -1,0 +1,19 @@
+//! Finds the name that a mistyped one was meant to be.
+
+/// The candidate that differs from `typed` by letter case and a slip or two, if there is one.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const LONGEST: usize = 64;
+    if typed.len() > LONGEST {
+        return None;
+    }
+    let typed = typed.to_lowercase();
+    let allowed = (typed.chars().count() / 3).min(2);
+    let shared_start = |name: &str| name.bytes().zip(typed.bytes()).take_while(|(a, b)| a == b).count();
+    candidates
+        .into_iter()
+        .filter(|name| name.len().abs_diff(typed.len()) <= allowed)
+        .map(|name| (strsim::osa_distance(&name.to_lowercase(), &typed), LONGEST - shared_start(name), name))
+        .filter(|&(distance, ..)| distance <= allowed)
+        .min()
+        .map(|(.., name)| name.to_owned())
+}

@@ -1,0 +1,62 @@
+//! Finds the files that an `.include` or `--project` means.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::{ReadError, check_access};
+
+/// The file that `.include "written"` means in a file of `folder`. Backslashes and the wrong letter case, which
+/// work on Windows, are forgiven when only one file can be meant.
+pub fn locate_include(folder: &Path, written: &str, allowed: Option<&[PathBuf]>) -> Result<PathBuf, ReadError> {
+    let exact = folder.join(written);
+    let Err(refusal) = check_access(&exact, allowed) else { return Ok(exact) };
+    let mut found = spellings(folder, &written.replace('\\', "/"));
+    found.retain(|path| check_access(path, allowed).is_ok());
+    match &found[..] {
+        [] => Err(refusal),
+        [only] => Ok(only.clone()),
+        [first, second, ..] => Err(ReadError::Ambiguous(first.clone(), second.clone())),
+    }
+}
+
+/// The paths that differ from `folder/relative` by letter case at most.
+fn spellings(folder: &Path, relative: &str) -> Vec<PathBuf> {
+    const MOST: usize = 8;
+    if folder.join(relative).is_file() {
+        return vec![folder.join(relative)];
+    }
+    Path::new(relative).components().fold(vec![folder.to_owned()], |folders, component| {
+        let Component::Normal(name) = component else {
+            return folders.iter().map(|folder| folder.join(component)).collect();
+        };
+        let wanted = name.to_string_lossy().to_lowercase();
+        let matches = |path: &PathBuf| path.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase() == wanted);
+        folders.iter().flat_map(|folder| entries(folder)).filter(matches).take(MOST).collect()
+    })
+}
+
+/// `main`, then the other `.asm` and `.s` files of its folder.
+pub fn project_files(main: &Path) -> Vec<PathBuf> {
+    let mut files = assembly_files_in(main.parent().unwrap_or(Path::new("")), &["asm", "s"]);
+    files.retain(|path| path.file_name() != main.file_name());
+    files.insert(0, main.to_owned());
+    files
+}
+
+/// The files of `folder` with one of `extensions`, by name. The `._` companions that macOS adds are left out.
+pub fn assembly_files_in(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let mut files = entries(folder);
+    files.retain(|path| {
+        path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+            && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+            && path.is_file()
+    });
+    files
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+    let mut paths: Vec<_> =
+        listing.into_iter().flatten().flatten().map(|entry| folder.join(entry.file_name())).collect();
+    paths.sort();
+    paths
+}
