@@ -14,6 +14,8 @@ pub enum Ending {
     OutputClosed,
     /// Standard output could not be written, for this reason.
     OutputFailed(String),
+    /// A window could not be opened, or a picture or sound could not be saved. This says which, and why.
+    DisplayFailed(String),
 }
 
 impl Ending {
@@ -21,7 +23,7 @@ impl Ending {
     pub fn status(&self) -> u8 {
         match self {
             Self::Exit(status) => *status,
-            Self::Fault(_) | Self::OutputFailed(_) => 70,
+            Self::Fault(_) | Self::OutputFailed(_) | Self::DisplayFailed(_) => 70,
             Self::StepLimit | Self::TimeLimit | Self::OutputLimit | Self::FileLimit => 124,
             // What a shell shows for a process that SIGPIPE ended.
             Self::OutputClosed => 141,

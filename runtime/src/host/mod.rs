@@ -4,6 +4,7 @@ mod clock;
 mod files;
 mod input;
 mod output;
+mod peripherals;
 mod sandbox;
 
 use std::io::{self, IsTerminal, Read, Write};
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 pub use clock::Clock;
 pub(crate) use files::{Files, OpenMode};
+pub use peripherals::{Note, Peripherals, Video};
 pub use sandbox::Sandbox;
 
 use crate::Ending;
@@ -33,6 +35,7 @@ pub struct Host {
     pub clock: Clock,
     /// Seeds the random streams that the program does not.
     pub seed: Option<i64>,
+    pub peripherals: Option<Box<dyn Peripherals>>,
 }
 
 impl Host {
@@ -47,7 +50,7 @@ impl Host {
     }
 
     fn new(input: Input, output: Output) -> Self {
-        Self { input, output, files: Files::default(), clock: Clock::Real, seed: None }
+        Self { input, output, files: Files::default(), clock: Clock::Real, seed: None, peripherals: None }
     }
 
     pub fn with_seed(self, seed: Option<i64>) -> Self {
@@ -170,10 +173,11 @@ impl Host {
         Ok(bytes)
     }
 
-    pub(crate) fn sleep(&mut self, duration: Duration) -> Result<(), Ending> {
-        self.flush()?;
-        self.clock.sleep(duration);
-        Ok(())
+    /// Lets a display show `video` before the program waits for input.
+    pub(crate) fn expect_input(&mut self, video: Video, is_one_character: bool) {
+        if let Some(peripherals) = &mut self.peripherals {
+            peripherals.expect_input(video, self.clock, is_one_character);
+        }
     }
 }
 

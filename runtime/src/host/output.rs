@@ -13,13 +13,22 @@ pub(super) struct Output {
     /// The buffer is flushed once it holds this much.
     threshold: usize,
     last_flushed: u8,
+    /// Once writing has failed, every flush reports it.
+    failure: Option<Ending>,
     /// How many more bytes may be written.
     pub allowance: u64,
 }
 
 impl Output {
     pub fn captured() -> Self {
-        Self { buffer: Vec::new(), sink: None, threshold: usize::MAX, last_flushed: b'\n', allowance: u64::MAX }
+        Self {
+            buffer: Vec::new(),
+            sink: None,
+            threshold: usize::MAX,
+            last_flushed: b'\n',
+            failure: None,
+            allowance: u64::MAX,
+        }
     }
 
     pub fn standard(is_terminal: bool) -> Self {
@@ -46,28 +55,28 @@ impl Output {
             [byte] => self.buffer.push(*byte),
             _ => self.buffer.extend_from_slice(allowed),
         }
-        if self.buffer.len() >= self.threshold {
-            self.flush()?;
-        }
-        if allowed.len() < bytes.len() { Err(Ending::OutputLimit) } else { Ok(()) }
+        if self.buffer.len() >= self.threshold || self.failure.is_some() { self.flush() } else { Ok(()) }
     }
 
     /// Writes to standard error, in order with the output. Where output is captured, this is dropped.
     pub fn write_error(&mut self, bytes: &[u8]) -> Result<(), Ending> {
         let allowed = self.admit(bytes);
-        self.flush()?;
+        let flushed = self.flush();
         if self.sink.is_some() {
             io::stderr().write_all(allowed).map_err(ending_of)?;
         }
-        if allowed.len() < bytes.len() { Err(Ending::OutputLimit) } else { Ok(()) }
+        flushed
     }
 
     pub fn flush(&mut self) -> Result<(), Ending> {
-        let (Some(sink), Some(&last)) = (&mut self.sink, self.buffer.last()) else { return Ok(()) };
-        let result = sink.write_all(&self.buffer).and_then(|()| sink.flush());
-        self.last_flushed = last;
-        self.buffer.clear();
-        result.map_err(ending_of)
+        if let (Some(sink), Some(&last)) = (&mut self.sink, self.buffer.last()) {
+            if let Err(error) = sink.write_all(&self.buffer).and_then(|()| sink.flush()) {
+                self.failure = Some(ending_of(error));
+            }
+            self.last_flushed = last;
+            self.buffer.clear();
+        }
+        self.failure.clone().map_or(Ok(()), Err)
     }
 
     /// The part of `bytes` that fits within the allowance, which it uses up.
@@ -75,6 +84,9 @@ impl Output {
     fn admit<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let count = self.allowance.min(bytes.len() as u64);
         self.allowance -= count;
+        if count < bytes.len() as u64 {
+            self.failure = Some(Ending::OutputLimit);
+        }
         &bytes[..count as usize]
     }
 }

@@ -1,6 +1,7 @@
 //! MARIE's Input and Output, in each mode.
 
 use super::{IoMode, Machine};
+use crate::host::Video;
 use crate::{Cause, Ending, Expected, Fault};
 
 /// A longer token is no word, however it goes on.
@@ -22,6 +23,7 @@ impl Port {
 impl Machine {
     /// Reads a word for the Input instruction at `self.pc`.
     pub fn input(&mut self) -> Result<u16, Ending> {
+        self.host.expect_input(Video::Marie(&*self.memory), self.input.mode == IoMode::Char);
         match self.input.mode {
             IoMode::Dec => self.read_number(10),
             IoMode::Hex => self.read_number(16),

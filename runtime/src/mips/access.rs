@@ -35,6 +35,7 @@ impl Machine {
             let word = self.text.word(Address(address.0 & !3)).unwrap_or(0);
             return Ok(word >> bit_offset(address) & low_bytes(size));
         }
+        self.before_device_load(address)?;
         self.memory.read(address, size).ok_or(Cause::OutOfRange { access: Access::Load, address })
     }
 
@@ -45,7 +46,9 @@ impl Machine {
             self.store_in_text(address, size, value);
             return Ok(());
         }
-        self.memory.write(address, size, value).ok_or(Cause::OutOfRange { access: Access::Store, address })
+        self.memory.write(address, size, value).ok_or(Cause::OutOfRange { access: Access::Store, address })?;
+        self.after_device_store(address, value);
+        Ok(())
     }
 
     fn is_open_text(&self, address: Address) -> bool {

@@ -20,10 +20,21 @@ enum Flow {
 impl Machine {
     /// See [`crate::Machine::run`]. `pause_at` is never asked while a delayed jump is pending.
     pub fn run(&mut self, until_steps: u64, mut pause_at: impl FnMut(Address) -> bool) -> Option<Ending> {
+        match self.takes_interrupts() {
+            true => self.run_with_interrupts(until_steps, &mut pause_at),
+            false => self.run_undisturbed(until_steps, &mut pause_at),
+        }
+    }
+
+    pub(super) fn run_undisturbed(
+        &mut self,
+        until_steps: u64,
+        pause_at: &mut dyn FnMut(Address) -> bool,
+    ) -> Option<Ending> {
         loop {
             let outcome = match self.settings.delayed_branching {
-                false => self.run_plainly::<false>(until_steps, &mut pause_at),
-                true => self.run_plainly::<true>(until_steps, &mut pause_at),
+                false => self.run_plainly::<false>(until_steps, pause_at),
+                true => self.run_plainly::<true>(until_steps, pause_at),
             };
             let ending = self.interrupt(outcome.err()?);
             if ending.is_some() || pause_at(self.pc) {
@@ -57,6 +68,8 @@ impl Machine {
                 },
             };
             steps += 1;
+            // The console device tells the time by this.
+            self.steps = steps;
             let flow = match self.execute(instruction, pc, if DELAYED { 8 } else { 4 }) {
                 Ok(flow) => flow,
                 Err(interruption) => break Err(interruption),

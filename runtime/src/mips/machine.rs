@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::device::Device;
 use super::exception::Control;
 use super::syscall::Streams;
 use super::text::Text;
 use super::{Layout, Memory, Register};
+use crate::host::Peripherals;
 use crate::image::{Address, MipsProgram, MipsSettings};
 use crate::{Host, Jump};
 
@@ -31,6 +33,7 @@ pub struct Machine {
     pub(super) text_changed: bool,
     pub(super) far_branches: BTreeMap<Address, Address>,
     pub(super) streams: Streams,
+    pub(super) device: Option<Device>,
 }
 
 impl Machine {
@@ -53,6 +56,7 @@ impl Machine {
             text_changed: false,
             far_branches: program.far_branches.clone(),
             streams: Streams::default(),
+            device: None,
         };
         for segment in &program.data {
             machine.place(segment.start, &segment.contents);
@@ -98,6 +102,14 @@ impl Machine {
     /// Whether the program has changed its text since it was loaded.
     pub fn text_changed(&self) -> bool {
         self.text_changed
+    }
+
+    /// Lends the machine to the host's peripherals, if it has any.
+    pub(super) fn with_peripherals<T>(&mut self, call: impl FnOnce(&mut dyn Peripherals, &mut Self) -> T) -> Option<T> {
+        let mut peripherals = self.host.peripherals.take()?;
+        let result = call(&mut *peripherals, self);
+        self.host.peripherals = Some(peripherals);
+        Some(result)
     }
 
     /// Copies as much of `bytes` as has memory under it.

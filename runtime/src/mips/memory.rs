@@ -81,6 +81,14 @@ impl Memory {
         }
     }
 
+    /// Makes quick reads and writes of `region` fail, so that the caller's slow path sees them all.
+    pub(super) fn slow_down(&mut self, region: Region) {
+        let window = &mut self.likely[region.first as usize >> 28];
+        if window.first == region.first {
+            *window = Window::CLOSED;
+        }
+    }
+
     /// Reads `size` bytes (1, 2 or 4) if the address is aligned and in a common region. A failure is not yet a fault.
     #[inline(always)]
     pub(super) fn quick_read(&self, address: Address, size: u32) -> Option<u32> {
@@ -153,7 +161,7 @@ impl Memory {
 
 #[inline(always)]
 fn is_aligned(address: Address, size: u32) -> bool {
-    address.0 & if size <= 2 { size.wrapping_sub(1) } else { 3 } == 0 && size != 0
+    address.0.is_multiple_of(if matches!(size, 1 | 2) { size } else { 4 })
 }
 
 #[cfg(test)]

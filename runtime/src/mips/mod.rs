@@ -1,6 +1,7 @@
 //! The MIPS machine, as MARS 4.5 defines it.
 
 mod access;
+mod device;
 mod exception;
 mod float;
 pub mod instruction;

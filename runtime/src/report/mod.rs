@@ -48,6 +48,7 @@ pub fn describe(image: &Image, machine: &Machine, ending: &Ending, exact_registe
     let mut message = match ending {
         Ending::Exit(_) | Ending::OutputClosed => return None,
         Ending::OutputFailed(reason) => return Some(Message::error(format!("cannot write the output: {reason}"))),
+        Ending::DisplayFailed(reason) => return Some(Message::error(reason)),
         Ending::Fault(fault) => describe_fault(image, machine, fault, exact_registers),
         Ending::StepLimit => stopped(machine, &format!("the limit of {} instructions", machine.steps()))
             .help("if it should have ended by now, look here for a loop whose exit test never holds"),

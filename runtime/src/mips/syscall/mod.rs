@@ -13,14 +13,12 @@ pub(super) use random::Streams;
 pub use table::{Service, SyscallEffects, syscall_effects};
 
 use super::{Machine, Register};
+use crate::host::{Note, Video};
 use crate::image::Address;
 use crate::{Cause, Ending, Interruption, java};
 use table::{F0, F12};
 
 type Outcome<T = ()> = Result<T, Interruption>;
-
-/// How long a MIDI note lasts when its length is negative.
-const DEFAULT_NOTE_MILLISECONDS: u64 = 1000;
 
 impl Machine {
     /// Performs the service that `$v0` names. Neither `pc` nor `steps` is used or changed.
@@ -30,6 +28,9 @@ impl Machine {
         let Some(service) = Service::from_number(number) else {
             return Err(Cause::UnknownService(number as i32).into());
         };
+        if service.waits_for_input() {
+            self.host.expect_input(Video::Mips(&self.memory), service == ReadChar);
+        }
         if self.settings.spim && self.serve_as_spim(service)? {
             return Ok(());
         }
@@ -59,9 +60,9 @@ impl Machine {
                 self.set(Register::A0, milliseconds as u32);
                 self.set(Register::A1, (milliseconds >> 32) as u32);
             }
-            Sleep => self.sleep(u64::try_from(a0 as i32).or(Err(Cause::NegativeSleep(a0 as i32)))?)?,
-            StartNote => {}
-            PlayNote => self.sleep(u64::try_from(a1 as i32).unwrap_or(DEFAULT_NOTE_MILLISECONDS))?,
+            Sleep if (a0 as i32) < 0 => return Err(Cause::NegativeSleep(a0 as i32).into()),
+            Sleep => self.sleep(Duration::from_millis(a0.into()))?,
+            StartNote | PlayNote => self.play(service == PlayNote)?,
             SetSeed => self.streams.seed(a0, a1 as i32),
             RandomInt => self.draw(Register::A0, java::Random::word),
             RandomBelow if (a1 as i32) < 1 => return Err(Cause::BadBound(a1 as i32).into()),
@@ -99,8 +100,22 @@ impl Machine {
         self.set(result, value);
     }
 
-    fn sleep(&mut self, milliseconds: u64) -> Outcome {
-        Ok(self.host.sleep(Duration::from_millis(milliseconds))?)
+    fn sleep(&mut self, duration: Duration) -> Result<(), Ending> {
+        self.host.flush()?;
+        if let Some(device) = &mut self.device {
+            device.key_due_at = 0;
+        }
+        self.with_peripherals(|peripherals, machine| peripherals.sleep(machine, duration)).unwrap_or_else(|| {
+            self.host.clock.sleep(duration);
+            Ok(())
+        })
+    }
+
+    fn play(&mut self, waits: bool) -> Result<(), Ending> {
+        let arguments = [Register::A0, Register::A1, Register::A2, Register::A3].map(|name| self.get(name));
+        let note = Note::from_arguments(arguments);
+        self.with_peripherals(|peripherals, machine| peripherals.play(note, machine.host.clock));
+        if waits { self.sleep(note.length) } else { Ok(()) }
     }
 
     /// MARS sums and rounds in signed arithmetic, so a huge request wraps round and is granted.

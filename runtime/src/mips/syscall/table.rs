@@ -97,6 +97,14 @@ services! {
     59 TellString [A0, A1] -> [] Reads;
 }
 
+impl Service {
+    pub(super) fn waits_for_input(self) -> bool {
+        use Service::*;
+        matches!(self, ReadInt | ReadFloat | ReadDouble | ReadString | ReadChar | Read)
+            || matches!(self, Confirm | AskInt | AskFloat | AskDouble | AskString)
+    }
+}
+
 /// The effects of the service of that number. An unknown one only reads `$v0`, and faults.
 pub fn syscall_effects(service: u32) -> SyscallEffects {
     let (reads, writes, also) = Service::from_number(service).map_or((&[][..], &[][..], Also::Nothing), Service::row);

@@ -1,0 +1,43 @@
+//! What a screen, a keyboard and a speaker need to hear from a running program.
+
+use std::time::Duration;
+
+use crate::{Cause, Ending, mips};
+
+/// The memory that a display shows a part of.
+#[derive(Clone, Copy)]
+pub enum Video<'a> {
+    Mips(&'a mips::Memory),
+    Marie(&'a [u16]),
+}
+
+/// A MIDI note. Pitch, instrument and volume are below 128.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub pitch: u8,
+    pub length: Duration,
+    pub instrument: u8,
+    pub volume: u8,
+}
+
+impl Note {
+    /// From `$a0` to `$a3`, with MARS's default for each value that is out of range.
+    pub(crate) fn from_arguments([pitch, milliseconds, instrument, volume]: [u32; 4]) -> Self {
+        let or = |value: u32, default| if value < 128 { value as u8 } else { default };
+        let length = Duration::from_millis(u64::try_from(milliseconds as i32).unwrap_or(1000));
+        Self { pitch: or(pitch, 60), length, instrument: or(instrument, 0), volume: or(volume, 100) }
+    }
+}
+
+pub trait Peripherals: Send {
+    /// Takes the place of the clock's own sleep.
+    fn sleep(&mut self, machine: &mut mips::Machine, duration: Duration) -> Result<(), Ending>;
+
+    /// The program is about to read input: one character, or else a line.
+    fn expect_input(&mut self, video: Video, clock: super::Clock, is_one_character: bool);
+
+    fn play(&mut self, note: Note, clock: super::Clock);
+
+    /// The keyboard device looks for a new key. `has_unread` says that the last one is still waiting.
+    fn poll_key(&mut self, machine: &mut mips::Machine, has_unread: bool) -> Result<Option<u8>, Cause>;
+}
