@@ -1,5 +1,7 @@
 //! The ways in which a run ends, as data. `report` puts them into words.
 
+use std::io;
+
 use crate::image::Address;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +21,13 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub fn of_output_error(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::OutputClosed,
+            _ => Self::OutputFailed(error.to_string()),
+        }
+    }
+
     /// The status that the process exits with.
     pub fn status(&self) -> u8 {
         match self {

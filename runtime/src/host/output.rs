@@ -1,6 +1,6 @@
 //! Buffered output, with a limit on its size.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 
 use crate::Ending;
 
@@ -63,7 +63,7 @@ impl Output {
         let allowed = self.admit(bytes);
         let flushed = self.flush();
         if self.sink.is_some() {
-            io::stderr().write_all(allowed).map_err(ending_of)?;
+            io::stderr().write_all(allowed).map_err(Ending::of_output_error)?;
         }
         flushed
     }
@@ -71,7 +71,7 @@ impl Output {
     pub fn flush(&mut self) -> Result<(), Ending> {
         if let (Some(sink), Some(&last)) = (&mut self.sink, self.buffer.last()) {
             if let Err(error) = sink.write_all(&self.buffer).and_then(|()| sink.flush()) {
-                self.failure = Some(ending_of(error));
+                self.failure = Some(Ending::of_output_error(error));
             }
             self.last_flushed = last;
             self.buffer.clear();
@@ -88,12 +88,5 @@ impl Output {
             self.failure = Some(Ending::OutputLimit);
         }
         &bytes[..count as usize]
-    }
-}
-
-fn ending_of(error: io::Error) -> Ending {
-    match error.kind() {
-        ErrorKind::BrokenPipe => Ending::OutputClosed,
-        _ => Ending::OutputFailed(error.to_string()),
     }
 }

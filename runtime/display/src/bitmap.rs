@@ -1,0 +1,67 @@
+//! The shape of a display, and where it lies in memory.
+
+use std::fmt;
+
+use mariner_runtime::codec;
+use mariner_runtime::image::Address;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    pub const fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}x{}", self.width, self.height)
+    }
+}
+
+/// One word of memory for each unit, row by row from `base`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bitmap {
+    /// In pixels.
+    pub size: Size,
+    /// In pixels, and no larger than `size`.
+    pub unit: Size,
+    pub base: Address,
+}
+
+impl Bitmap {
+    pub const MARS_DEFAULT: Self =
+        Self { size: Size::new(512, 256), unit: Size::new(1, 1), base: Address(0x1001_0000) };
+    pub const MARIE: Self = Self { size: Size::new(16, 16), unit: Size::new(1, 1), base: Address(0xf00) };
+
+    /// The bases that MARS offers, by the names in its menu.
+    pub const BASES: [(&str, Address); 5] = [
+        ("global", Address(0x1000_0000)),
+        ("gp", Address(0x1000_8000)),
+        ("static", Address(0x1001_0000)),
+        ("heap", Address(0x1004_0000)),
+        ("mmio", Address(0xffff_0000)),
+    ];
+
+    /// How many units lie across and down.
+    pub const fn grid(self) -> Size {
+        Size::new(self.size.width / self.unit.width, self.size.height / self.unit.height)
+    }
+}
+
+impl fmt::Display for Bitmap {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} pixels in units of {}, at {:#x}", self.size, self.unit, self.base.0)
+    }
+}
+
+codec! { struct Size { width, height } }
+codec! { struct Bitmap { size, unit, base } }

@@ -1,0 +1,62 @@
+//! Reads frames out of guest memory.
+
+use mariner_runtime::host::Video;
+
+use crate::{Bitmap, Picture};
+
+pub(crate) struct Canvas {
+    pub bitmap: Bitmap,
+    /// One pixel for each unit.
+    pub frame: Picture,
+    /// Each unit's first word, until it changes. MARS paints only what a running program stores, so the strings
+    /// that lie under the display stay black.
+    unpainted: Vec<Option<u32>>,
+}
+
+impl Canvas {
+    pub fn new(bitmap: Bitmap, video: Video) -> Self {
+        let frame = Picture::black(bitmap.grid());
+        let unpainted = match video {
+            Video::Mips(memory) => words(memory.bytes_from(bitmap.base)).take(frame.pixels.len()).map(Some).collect(),
+            Video::Marie(_) => Vec::new(),
+        };
+        Self { bitmap, frame, unpainted }
+    }
+
+    /// Brings the frame up to date, and says whether it changed.
+    pub fn refresh(&mut self, video: Video) -> bool {
+        let mut changed = false;
+        let mut paint = |pixel: &mut u32, colour| changed |= std::mem::replace(pixel, colour) != colour;
+        match video {
+            Video::Mips(memory) => {
+                let units = self.frame.pixels.iter_mut().zip(&mut self.unpainted);
+                for ((pixel, unpainted), word) in units.zip(words(memory.bytes_from(self.bitmap.base))) {
+                    if *unpainted != Some(word) {
+                        *unpainted = None;
+                        paint(pixel, word & 0xff_ffff);
+                    }
+                }
+            }
+            Video::Marie(memory) => {
+                for (pixel, &word) in self.frame.pixels.iter_mut().zip(&memory[self.bitmap.base.0 as usize..]) {
+                    paint(pixel, marie_colour(word));
+                }
+            }
+        }
+        changed
+    }
+
+    /// The frame at the display's size in pixels.
+    pub fn picture(&self) -> Picture {
+        self.frame.resized(self.bitmap.size)
+    }
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)
+}
+
+/// Five bits each of red, green and blue.
+fn marie_colour(word: u16) -> u32 {
+    [10, 5, 0].into_iter().fold(0, |colour, shift| colour << 8 | ((u32::from(word >> shift & 31) * 255 + 15) / 31))
+}

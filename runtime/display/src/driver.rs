@@ -1,0 +1,221 @@
+//! Runs a program in slices, with its devices attached.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use mariner_runtime::host::{Clock, Note, Peripherals, Video};
+use mariner_runtime::image::Image;
+use mariner_runtime::platform::terminal::InstantKeys;
+use mariner_runtime::{Cause, Ending, Machine, mips};
+use signal_hook::consts::TERM_SIGNALS;
+
+use crate::link::{LineInput, Link};
+use crate::screen::Screen;
+use crate::session::Session;
+use crate::{Mode, Picture, Settings};
+
+const WORKER_STACK_BYTES: usize = 8 << 20;
+
+/// How often the screen is served.
+const TICK: Duration = Duration::from_millis(8);
+
+/// Runs the program to its end, or to `max_steps`, with the display, keyboard and sound that `settings` ask for.
+///
+/// Call it on the main thread. `advance` runs the machine, on another thread, until it ends or has begun exactly
+/// that many steps.
+pub fn run(
+    image: &Image,
+    machine: &mut Machine,
+    settings: &Settings,
+    max_steps: u64,
+    mut advance: impl FnMut(&mut Machine, u64) -> Option<Ending> + Send,
+) -> Ending {
+    attend(image, machine, settings, max_steps, &mut advance).unwrap_or_else(|failure| failure)
+}
+
+/// Runs on the calling thread and a virtual clock, with only the script's keys, and also gives the last frame.
+pub fn run_unattended(
+    machine: &mut Machine,
+    settings: &Settings,
+    max_steps: u64,
+    mut advance: impl FnMut(&mut Machine, u64) -> Option<Ending>,
+) -> (Ending, Option<Picture>) {
+    leave_unattended(machine);
+    match Handle::attach(Link::new(), settings, machine, Mode::None) {
+        Ok(session) => session.drive(machine, max_steps, &mut advance),
+        Err(failure) => (failure, None),
+    }
+}
+
+fn attend(
+    image: &Image,
+    machine: &mut Machine,
+    settings: &Settings,
+    max_steps: u64,
+    advance: &mut (dyn FnMut(&mut Machine, u64) -> Option<Ending> + Send),
+) -> Result<Ending, Ending> {
+    let (link, signal) = (Link::new(), catch_signals());
+    let mut screen = Screen::open(image, settings, &link)?;
+    let mode = screen.mode();
+    if settings.is_unattended(mode) {
+        leave_unattended(machine);
+    }
+    let session = Handle::attach(Arc::clone(&link), settings, machine, mode)?;
+    let _keys = connect_input(&link, &session, settings, machine, mode);
+    let mut serve = || {
+        screen.serve(&link);
+        if let number @ 1.. = signal.load(Ordering::Relaxed) {
+            link.quit(Ending::Exit(128 + number as u8));
+        }
+    };
+    let ending = on_worker(|| session.drive(machine, max_steps, advance).0, &mut serve);
+    serve();
+    // A program that takes no keys has drawn something to be looked at.
+    if mode == Mode::Window
+        && ending == Ending::Exit(0)
+        && session.lock().last_poll.is_none()
+        && io::stdin().is_terminal()
+    {
+        machine.host_mut().flush()?;
+        if link.lock().quit.is_none() {
+            eprintln!("The program has ended. Close its window, or press Ctrl-C.");
+        }
+        while link.wait(TICK, |_| false).quit.is_none() {
+            serve();
+        }
+    }
+    Ok(ending)
+}
+
+/// Runs `work` on a thread of its own, and `serve` on this one until that is done.
+fn on_worker(work: impl FnOnce() -> Ending + Send, serve: &mut impl FnMut()) -> Ending {
+    thread::scope(|scope| {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let builder = thread::Builder::new().stack_size(WORKER_STACK_BYTES);
+        if let Err(error) = builder.spawn_scoped(scope, move || sender.send(work())) {
+            return Ending::DisplayFailed(format!("cannot start a thread: {error}"));
+        }
+        loop {
+            match receiver.recv_timeout(TICK) {
+                Ok(ending) => return ending,
+                Err(std::sync::mpsc::RecvTimeoutError::Timeout) => serve(),
+                // The worker has panicked, and the scope passes that on.
+                Err(error) => return Ending::DisplayFailed(error.to_string()),
+            }
+        }
+    })
+}
+
+/// Holds the number of a signal that asks the process to end, so that it can restore the terminal first.
+fn catch_signals() -> Arc<AtomicUsize> {
+    let caught = Arc::default();
+    for &signal in TERM_SIGNALS {
+        // Without the handler, the signal still ends the process.
+        let _ = signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize);
+    }
+    caught
+}
+
+/// Makes the run repeatable.
+fn leave_unattended(machine: &mut Machine) {
+    let host = machine.host_mut();
+    host.clock = Clock::Virtual(Duration::ZERO);
+    host.seed.get_or_insert(0);
+}
+
+/// Decides what standard input is for. The result restores the terminal when it is dropped.
+fn connect_input(
+    link: &Arc<Link>,
+    session: &Handle,
+    settings: &Settings,
+    machine: &mut Machine,
+    mode: Mode,
+) -> Option<InstantKeys> {
+    let is_keyboard = matches!(machine, Machine::Mips(_))
+        && settings.keys.is_none()
+        && (mode == Mode::Terminal || mode == Mode::None && settings.keyboard);
+    let keys = if is_keyboard { InstantKeys::begin() } else { None };
+    link.lock().has_keyboard = keys.is_some() || mode == Mode::Window;
+    session.lock().keys_are_piped = keys.is_none() && (is_keyboard || settings.keyboard && !io::stdin().is_terminal());
+    if keys.is_some() {
+        link.read_standard_input(true);
+    }
+    machine.host_mut().read_from(Box::new(LineInput::new(Arc::clone(link))));
+    keys
+}
+
+/// The session, as both the machine and the loop around it hold it.
+#[derive(Clone)]
+struct Handle {
+    session: Arc<Mutex<Session>>,
+    link: Arc<Link>,
+}
+
+impl Handle {
+    fn attach(link: Arc<Link>, settings: &Settings, machine: &mut Machine, mode: Mode) -> Result<Self, Ending> {
+        let session = Session::new(Arc::clone(&link), settings, machine, mode != Mode::None)?;
+        let handle = Self { session: Arc::new(Mutex::new(session)), link };
+        machine.host_mut().peripherals = Some(Box::new(handle.clone()));
+        if let Machine::Mips(machine) = machine
+            && settings.uses_keyboard(mode)
+        {
+            let is_live = machine.host.clock == Clock::Real && io::stdout().is_terminal();
+            machine.connect_device(is_live && mode != Mode::Terminal);
+        }
+        Ok(handle)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn drive(
+        &self,
+        machine: &mut Machine,
+        max_steps: u64,
+        advance: &mut dyn FnMut(&mut Machine, u64) -> Option<Ending>,
+    ) -> (Ending, Option<Picture>) {
+        self.lock().has_step_limit = max_steps != u64::MAX;
+        let is_interpreted = matches!(machine, Machine::Mips(machine) if machine.takes_interrupts());
+        let slice = self.lock().slice(machine.host().clock, is_interpreted);
+        let ending = loop {
+            let start = machine.steps();
+            if start >= max_steps {
+                break Ending::StepLimit;
+            }
+            let until = max_steps.min(start.saturating_add(slice));
+            let ending = if is_interpreted { machine.run(until, |_| false) } else { advance(machine, until) };
+            if let Some(ending) = ending.or_else(|| self.lock().after_slice(machine, until - start).err()) {
+                break ending;
+            }
+        };
+        // A read that the user broke off looks to the program like the end of input.
+        let ending = self.link.lock().quit.clone().unwrap_or(ending);
+        machine.host_mut().peripherals = None;
+        match self.lock().finish(machine) {
+            Ok(picture) => (ending, picture),
+            Err(failure) => (failure, None),
+        }
+    }
+}
+
+impl Peripherals for Handle {
+    fn sleep(&mut self, machine: &mut mips::Machine, duration: Duration) -> Result<(), Ending> {
+        self.lock().sleep(machine, duration)
+    }
+
+    fn expect_input(&mut self, video: Video, clock: Clock, is_one_character: bool) {
+        self.lock().expect_input(video, clock, is_one_character);
+    }
+
+    fn play(&mut self, note: Note, clock: Clock) {
+        self.lock().play(note, clock);
+    }
+
+    fn poll_key(&mut self, machine: &mut mips::Machine, has_unread: bool) -> Result<Option<u8>, Cause> {
+        self.lock().poll_key(machine, has_unread)
+    }
+}

@@ -1,0 +1,26 @@
+//! The bitmap display, the keyboard and sound, for `mariner run` and for built executables alike.
+//!
+//! The guest runs in slices on a worker thread, inside a `Session` that hears of every sleep, key poll and note.
+//! The main thread keeps the window or the terminal. They meet in a `Link`. System libraries are loaded only
+//! when a window or a speaker is opened.
+
+mod bitmap;
+mod canvas;
+pub mod detect;
+mod driver;
+mod idle;
+mod keys;
+mod link;
+mod picture;
+mod recording;
+mod screen;
+mod script;
+mod session;
+mod settings;
+mod sound;
+
+pub use bitmap::{Bitmap, Size};
+pub use driver::{run, run_unattended};
+pub use picture::Picture;
+pub use script::{Script, ScriptError};
+pub use settings::{MARS_SPEED, Mode, Settings};

@@ -1,0 +1,65 @@
+//! Where frames are shown.
+
+mod terminal;
+mod window;
+
+use std::sync::Arc;
+
+use mariner_runtime::Ending;
+use mariner_runtime::image::Image;
+
+use crate::link::Link;
+use crate::{Mode, Settings};
+use terminal::Terminal;
+use window::Window;
+
+pub(crate) enum Screen {
+    None,
+    Window(Box<Window>),
+    Terminal(Terminal),
+}
+
+impl Screen {
+    /// Also tells the user which settings the display has. `auto` falls back from a window to the terminal.
+    pub fn open(image: &Image, settings: &Settings, link: &Arc<Link>) -> Result<Self, Ending> {
+        let mode = settings.choose_mode();
+        let Some(bitmap) = settings.bitmap.filter(|_| mode != Mode::None || settings.saves_pictures()) else {
+            return Ok(Self::None);
+        };
+        let title = image.source_map.files.first().map_or("mariner", |file| &file.name);
+        let screen = match mode {
+            Mode::Window => match Window::open(title, bitmap, Arc::clone(link)) {
+                Ok(window) => Self::Window(Box::new(window)),
+                Err(_) if settings.mode == Mode::Auto => Self::Terminal(Terminal::open(bitmap)),
+                Err(error) => {
+                    return Err(Ending::DisplayFailed(format!(
+                        "cannot open a window ({error:?}); try `--display terminal`"
+                    )));
+                }
+            },
+            Mode::Terminal => Self::Terminal(Terminal::open(bitmap)),
+            Mode::Auto | Mode::None => Self::None,
+        };
+        eprintln!("display: {bitmap} ({})", settings.bitmap_source);
+        Ok(screen)
+    }
+
+    pub fn mode(&self) -> Mode {
+        match self {
+            Self::None => Mode::None,
+            Self::Window(_) => Mode::Window,
+            Self::Terminal(_) => Mode::Terminal,
+        }
+    }
+
+    /// Shows the latest frame, and passes on what the user has done.
+    pub fn serve(&mut self, link: &Link) {
+        let frame = link.lock().frame.take();
+        let ending = match self {
+            Self::None => None,
+            Self::Window(window) => window.serve(frame),
+            Self::Terminal(terminal) => terminal.serve(frame).err().map(Ending::of_output_error),
+        };
+        ending.into_iter().for_each(|ending| link.quit(ending));
+    }
+}

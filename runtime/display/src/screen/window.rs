@@ -1,0 +1,69 @@
+//! Shows frames in a window, and takes keys from it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use mariner_runtime::Ending;
+use minifb::{InputCallback, ScaleMode, WindowOptions};
+
+use crate::link::Link;
+use crate::{Bitmap, Picture, Size};
+
+/// A new window is the largest whole multiple of the display that fits in this.
+const COMFORTABLE: Size = Size::new(1100, 720);
+
+/// An unchanged frame is drawn again this often, for a window that was covered.
+const REPAINT: Duration = Duration::from_millis(250);
+
+const CONTROL_C: u8 = 3;
+
+pub(crate) struct Window {
+    window: minifb::Window,
+    bitmap: Bitmap,
+    /// At the display's size.
+    picture: Picture,
+    /// When the picture was last drawn, and the window's size then.
+    drawn: Option<(Instant, (usize, usize))>,
+}
+
+impl Window {
+    pub fn open(title: &str, bitmap: Bitmap, link: Arc<Link>) -> minifb::Result<Self> {
+        let Size { width, height } = bitmap.size;
+        let scale = (COMFORTABLE.width / width).min(COMFORTABLE.height / height).max(1);
+        let options = WindowOptions { resize: true, scale_mode: ScaleMode::AspectRatioStretch, ..Default::default() };
+        let mut window = minifb::Window::new(title, (width * scale) as usize, (height * scale) as usize, options)?;
+        window.set_target_fps(0);
+        window.set_input_callback(Box::new(Typing(link)));
+        Ok(Self { window, bitmap, picture: Picture::black(bitmap.size), drawn: None })
+    }
+
+    /// Gives the ending once the window is closed.
+    pub fn serve(&mut self, frame: Option<Picture>) -> Option<Ending> {
+        if let Some(frame) = frame {
+            (self.picture, self.drawn) = (frame.resized(self.bitmap.size), None);
+        }
+        let size = self.window.get_size();
+        if self.drawn.is_some_and(|(time, drawn_size)| time.elapsed() < REPAINT && drawn_size == size) {
+            self.window.update();
+        } else {
+            self.drawn = Some((Instant::now(), size));
+            let Size { width, height } = self.picture.size;
+            if let Err(error) = self.window.update_with_buffer(&self.picture.pixels, width as usize, height as usize) {
+                return Some(Ending::DisplayFailed(format!("cannot draw in the window: {error:?}")));
+            }
+        }
+        (!self.window.is_open()).then_some(Ending::Exit(0))
+    }
+}
+
+struct Typing(Arc<Link>);
+
+impl InputCallback for Typing {
+    fn add_char(&mut self, character: u32) {
+        match u8::try_from(character) {
+            Ok(CONTROL_C) => self.0.quit(Ending::Exit(128 + signal_hook::consts::SIGINT as u8)),
+            Ok(key) => self.0.press(key),
+            Err(_) => {}
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What the user asked of the display, as plain data that an executable can carry.
+
+use std::io::{self, IsTerminal};
+
+use mariner_runtime::codec;
+use mariner_runtime::image::Codec;
+use mariner_runtime::platform::terminal;
+
+use crate::{Bitmap, Script};
+
+/// About how many instructions MARS runs in a second.
+pub const MARS_SPEED: u64 = 2_000_000;
+
+/// Where frames are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Auto,
+    Window,
+    Terminal,
+    None,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub mode: Mode,
+    /// `None` for a program that draws nothing.
+    pub bitmap: Option<Bitmap>,
+    /// Where the bitmap's settings came from, to tell the user.
+    pub bitmap_source: String,
+    /// Turns the keyboard device on even without a display.
+    pub keyboard: bool,
+    /// Instructions a second.
+    pub speed: Option<u64>,
+    pub keys: Option<Script>,
+    /// Whether notes go to the speaker.
+    pub sound: bool,
+    pub screenshot: Option<String>,
+    pub record: Option<String>,
+    pub audio: Option<String>,
+}
+
+impl Settings {
+    /// Whether the keyboard device is on in any run with these settings.
+    pub fn may_use_keyboard(&self) -> bool {
+        self.uses_keyboard(self.mode)
+    }
+
+    /// Whether a run here and now needs anything of this crate.
+    pub fn has_effect(&self) -> bool {
+        let mode = self.choose_mode();
+        mode != Mode::None || self.is_unattended(mode) || self.keyboard || self.sound || self.speed.is_some()
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.encode(&mut bytes);
+        bytes
+    }
+
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
+        Self::decode(&mut bytes)
+    }
+
+    /// Settles `Auto` by looking at where the process runs.
+    pub(crate) fn choose_mode(&self) -> Mode {
+        match self.mode {
+            _ if self.bitmap.is_none() => Mode::None,
+            Mode::Auto if self.keys.is_some() || !io::stdout().is_terminal() => Mode::None,
+            Mode::Auto if terminal::has_window_system() => Mode::Window,
+            Mode::Auto => Mode::Terminal,
+            chosen => chosen,
+        }
+    }
+
+    pub(crate) fn saves_pictures(&self) -> bool {
+        self.screenshot.is_some() || self.record.is_some()
+    }
+
+    /// Whether nobody watches the run, which then takes place on a virtual clock.
+    pub(crate) fn is_unattended(&self, mode: Mode) -> bool {
+        let saves = self.saves_pictures() || self.audio.is_some();
+        mode == Mode::None && (self.keys.is_some() || saves && !self.keyboard)
+    }
+
+    pub(crate) fn uses_keyboard(&self, mode: Mode) -> bool {
+        // A bitmap that lies over the device's words leaves no room for it.
+        let has_display = self.bitmap.is_some_and(|bitmap| bitmap.base.0 < 0xffff_0000);
+        self.keyboard || self.keys.is_some() || has_display && (mode != Mode::None || self.saves_pictures())
+    }
+}
+
+codec! { enum Mode { Auto, Window, Terminal, None } }
+codec! { struct Settings { mode, bitmap, bitmap_source, keyboard, speed, keys, sound, screenshot, record, audio } }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_come_back_from_their_bytes() {
+        let settings = Settings {
+            mode: Mode::Terminal,
+            bitmap: Some(Bitmap::MARS_DEFAULT),
+            keys: "10 w, 20 end".parse().ok(),
+            record: Some("play.gif".into()),
+            ..Settings::default()
+        };
+        assert_eq!(Settings::from_bytes(&settings.to_bytes()), Some(settings));
+    }
+}
