@@ -1,5 +1,7 @@
 //! Tests of the `mariner` command, as one binary so that it is linked once.
 
+mod assembling;
 mod check;
 mod recorded_words;
+mod source_errors;
 mod support;

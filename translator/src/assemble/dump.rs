@@ -57,8 +57,8 @@ fn words(bytes: &[u8]) -> Result<Vec<u32>, Option<usize>> {
     let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     let starts_with_word = |text: &str| text.split_whitespace().next().and_then(hex_word).is_some();
     match source::decode(bytes.to_vec()).map(|decoded| decoded.text) {
-        // A short Binary dump of data can be all letters, but then it has no line ends.
-        Ok(text) if is_plain(&text) && (starts_with_word(&text) || text.contains('\n')) => {
+        // A short Binary dump of data can be all text too, so the first word decides.
+        Ok(text) if is_plain(&text) && starts_with_word(&text) => {
             let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
             lines.map(|(line, number)| hex_word(line).ok_or(Some(number))).collect()
         }

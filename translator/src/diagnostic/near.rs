@@ -9,10 +9,12 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let typed = typed.to_lowercase();
     let allowed = (typed.chars().count() / 3).min(2);
     let shared_start = |name: &str| name.bytes().zip(typed.bytes()).take_while(|(a, b)| a == b).count();
+    // Among equals, a letter left out is likelier than a wrong one, and a slip at the end than at the start.
+    let unlikelihood = |name: &str| (name.len() <= typed.len(), LONGEST - shared_start(name));
     candidates
         .into_iter()
         .filter(|name| name.len().abs_diff(typed.len()) <= allowed)
-        .map(|name| (strsim::osa_distance(&name.to_lowercase(), &typed), LONGEST - shared_start(name), name))
+        .map(|name| (strsim::osa_distance(&name.to_lowercase(), &typed), unlikelihood(name), name))
         .filter(|&(distance, ..)| distance <= allowed)
         .min()
         .map(|(.., name)| name.to_owned())

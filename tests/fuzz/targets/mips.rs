@@ -1,0 +1,7 @@
+//! Fuzzes the MIPS assembler.
+
+#![no_main]
+
+use mariner_translator::assemble::Isa;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| mariner_fuzz::assemble_source(Isa::Mips, bytes));
