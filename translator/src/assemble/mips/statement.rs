@@ -44,7 +44,7 @@ impl<'s> Assembler<'s, '_> {
 
     fn statement(&mut self, mut tokens: &[Token<'s>]) -> Result<(), Mistake> {
         let mut labels = 0;
-        while starts_with_label(tokens) {
+        while starts_with_label(tokens) && !(labels > 0 && tokens[0].text.starts_with('.')) {
             // In data MARS drops such a line if the second name is a mnemonic.
             if labels == 1 && !self.options.spim && !(self.section.is_data() && tokens[0].kind != Kind::Name) {
                 self.report(Problem::SecondLabel, tokens[0].span);
