@@ -1,7 +1,9 @@
 //! The `mariner` command: one module for each subcommand's arguments and printing.
 
 mod check;
+mod mars;
 mod settings;
+mod test;
 
 use std::process::ExitCode;
 
@@ -19,12 +21,18 @@ struct Arguments {
 enum Command {
     /// Assemble a program and report its errors and warnings
     Check(check::Check),
+    /// Grade submissions against a suite of cases
+    Test(test::Test),
+    /// Stand in for `java -jar Mars.jar`, with the same words and output
+    Mars(mars::Mars),
 }
 
 fn main() -> ExitCode {
     // An error has been printed by the time it gets here.
-    let result = match Arguments::parse().command {
+    let result = match mars::Mars::from_process().map_or_else(|| Arguments::parse().command, Command::Mars) {
         Command::Check(check) => check.execute(),
+        Command::Test(test) => test.execute(),
+        Command::Mars(mars) => mars.execute(),
     };
     result.unwrap_or_else(|status| status)
 }

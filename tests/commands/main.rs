@@ -2,6 +2,8 @@
 
 mod assembling;
 mod check;
+mod grading;
+mod mars;
 mod recorded_words;
 mod source_errors;
 mod support;

@@ -2,5 +2,7 @@
 
 pub mod assemble;
 pub mod diagnostic;
+pub mod grade;
 pub mod listing;
+pub mod mars;
 pub mod source;

@@ -10,8 +10,8 @@ mod sources;
 use std::path::{Path, PathBuf};
 
 pub use dump::{dump_bytes, dumps};
-use mariner_runtime::image::{FileId, Image, Origin, Program, SourceMap, Symbols};
-pub use mips::is_mnemonic as is_mips_mnemonic;
+use mariner_runtime::image::{Address, FileId, Image, Origin, Program, SourceMap, Symbols};
+pub(crate) use mips::{integer as mips_integer, register as mips_register};
 pub use options::{IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options};
 use sources::Sources;
 
@@ -26,6 +26,8 @@ pub struct Assembled {
     /// The words of `mariner:` comments that are not about assembling. The program's author wrote them, so they
     /// must not be allowed to lift a limit or name a file.
     pub comment_flags: Vec<String>,
+    /// Each instruction's mnemonic as written, after substitution and before a pseudo-instruction is expanded.
+    pub mnemonics: Vec<(Address, &'static str)>,
 }
 
 /// What either assembler makes. It is complete only if no error was reported.
@@ -33,12 +35,18 @@ struct Output {
     program: Program,
     symbols: Symbols,
     origins: Vec<Origin>,
+    mnemonics: Vec<(Address, &'static str)>,
+}
+
+/// Whether `word` names an instruction or pseudo-instruction of either machine.
+pub fn is_mnemonic(word: &str) -> bool {
+    mips::is_mnemonic(word) || marie::is_mnemonic(word)
 }
 
 /// Assembles the files as one program, which starts in the first.
 pub fn files(paths: &[PathBuf], options: &Options) -> Result<Assembled, Diagnostics> {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    sources.read_all(paths, options, &mut diagnostics);
+    sources.read_all(paths, &mut diagnostics);
     match paths.first() {
         None => Err(Problem::NoFiles.into()),
         Some(_) if diagnostics.has_errors() => Err(sources.quote(diagnostics)),
@@ -68,8 +76,9 @@ fn assemble(mut sources: Sources, options: &Options, mut diagnostics: Diagnostic
         Isa::Mips => {
             if options.project {
                 let mut others = source::project_files(sources.path(FileId(0)));
-                others.retain(|path| !sources.holds(path));
-                sources.read_all(&others, &options, &mut diagnostics);
+                let allowed = options.confine_to.as_deref();
+                others.retain(|path| source::check_access(path, allowed).is_ok() && !sources.holds(path));
+                sources.read_all(&others, &mut diagnostics);
             }
             mips::assemble(&mut sources, &options, &mut diagnostics)
         }
@@ -80,5 +89,5 @@ fn assemble(mut sources: Sources, options: &Options, mut diagnostics: Diagnostic
     }
     let source_map = SourceMap { files: sources.files, origins: output.origins };
     let image = Image { program: output.program, symbols: output.symbols, source_map };
-    Ok(Assembled { image, warnings: diagnostics, comment_flags })
+    Ok(Assembled { image, warnings: diagnostics, comment_flags, mnemonics: output.mnemonics })
 }

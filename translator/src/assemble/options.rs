@@ -41,8 +41,10 @@ pub struct Options {
     pub input: Option<IoMode>,
     pub output: Option<IoMode>,
     pub ignore_comments: bool,
-    /// The only files, and folders of files, that may be read. This holds for the named files too.
+    /// The only files, and folders of files, that `.include` and `project` may reach.
     pub confine_to: Option<Vec<PathBuf>>,
+    /// Files that an `.include` of their name gets, from wherever it is written.
+    pub provided: Vec<PathBuf>,
 }
 
 impl Options {
@@ -84,7 +86,11 @@ impl Options {
     }
 
     /// Whether `flag` is about assembling. The error lists the values that it takes.
-    fn apply<'a>(&mut self, flag: &str, rest: &mut impl Iterator<Item = &'a str>) -> Result<bool, &'static str> {
+    pub(crate) fn apply<'a>(
+        &mut self,
+        flag: &str,
+        rest: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<bool, &'static str> {
         const MODES: &str = "dec, hex, oct, bin and char";
         match flag {
             "--delayed-branching" => self.delayed_branching = true,

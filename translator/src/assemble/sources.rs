@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use mariner_runtime::image::{FileId, SourceFile, Span};
 
-use super::Options;
 use crate::diagnostic::{Diagnostics, Limit, Problem};
 use crate::source::{self, Text, limits};
 
@@ -56,11 +55,9 @@ impl Sources {
     }
 
     /// Reads files that are assembled side by side.
-    pub fn read_all(&mut self, paths: &[PathBuf], options: &Options, diagnostics: &mut Diagnostics) {
+    pub fn read_all(&mut self, paths: &[PathBuf], diagnostics: &mut Diagnostics) {
         for path in paths {
-            let allowed = options.confine_to.as_deref().map_or(Ok(()), |to| source::check_access(path, Some(to)));
-            let allowed = allowed.map_err(|cause| Problem::Unreadable { path: path.display().to_string(), cause });
-            if let Err(problem) = allowed.and_then(|()| self.read(path, None)) {
+            if let Err(problem) = self.read(path, None) {
                 diagnostics.push(problem, None, Vec::new());
             }
             if diagnostics.is_full() {

@@ -60,3 +60,18 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths.sort();
     paths
 }
+
+/// The folder that holds the source, when unzipping has left it inside one or more folders with nothing else.
+pub fn unwrapped(root: &Path, extensions: &[&str]) -> PathBuf {
+    let is_own = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        path.is_dir() && !path.is_symlink() && !name.starts_with('.') && name != "__MACOSX"
+    };
+    let mut folder = root.to_owned();
+    while assembly_files_in(&folder, extensions).is_empty() {
+        let mut inner = entries(&folder).into_iter().filter(is_own);
+        let (Some(only), None) = (inner.next(), inner.next()) else { break };
+        folder = only;
+    }
+    folder
+}

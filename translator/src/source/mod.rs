@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use encoding::{Text, decode};
-pub use locate::{assembly_files_in, locate_include, project_files};
+pub use locate::{assembly_files_in, locate_include, project_files, unwrapped};
 
 /// Why a file gave no source.
 #[derive(Clone, Debug, PartialEq)]

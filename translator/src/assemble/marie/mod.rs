@@ -44,7 +44,8 @@ pub fn assemble(text: &str, options: &Options, diagnostics: &mut Diagnostics) ->
     let (input, output) = (options.input.unwrap_or_default(), options.output.unwrap_or_default());
     let program = Program::Marie(MarieProgram { origin: assembler.address(0), words, input, output });
     let origins = assembler.origins();
-    Output { program, symbols: assembler.symbols(&origins), origins }
+    let mnemonics = origins.iter().zip(&assembler.placed).map(|(at, it)| (at.address, it.statement.mnemonic)).collect();
+    Output { program, symbols: assembler.symbols(&origins), origins, mnemonics }
 }
 
 impl<'s> Assembler<'s, '_> {

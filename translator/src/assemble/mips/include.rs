@@ -79,8 +79,13 @@ impl Unit {
             return Err(Limit::IncludeDepth.into());
         }
         let folder = sources.path(include.span.file).parent().unwrap_or(Path::new(""));
-        let path = locate_include(folder, &include.written, options.confine_to.as_deref()).map_err(|cause| {
-            Problem::Unreadable { path: folder.join(&include.written).display().to_string(), cause }
+        let name = include.written.rsplit(['/', '\\']).next().unwrap_or_default();
+        let provided =
+            options.provided.iter().find(|path| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name)));
+        let locate = || locate_include(folder, &include.written, options.confine_to.as_deref());
+        let path = provided.cloned().map_or_else(locate, Ok).map_err(|cause| Problem::Unreadable {
+            path: folder.join(&include.written).display().to_string(),
+            cause,
         })?;
         if !self.included.insert(path.clone()) {
             return Err(Problem::IncludedTwice { path: include.written.clone() });

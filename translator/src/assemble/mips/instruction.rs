@@ -34,7 +34,7 @@ fn emit(emitter: &mut Emitter, mnemonic: Mnemonic, arguments: &[Argument]) -> Op
 
 /// SPIM also takes a jump to a register, one register as both source and result, and a constant for the last register.
 fn emit_for_spim(emitter: &mut Emitter, mnemonic: Mnemonic, arguments: &[Argument]) -> Option<Reading> {
-    let machine = |op| Mnemonic { op: Some(op), rule: None };
+    let machine = |op| Mnemonic { op: Some(op), rule: None, ..mnemonic };
     match (mnemonic.op, arguments) {
         (Some(Op::J), [Argument::Register(_)]) => emit(emitter, machine(Op::Jr), arguments),
         (Some(Op::Jal), [Argument::Register(_)]) => emit(emitter, machine(Op::Jalr), arguments),
@@ -55,7 +55,7 @@ fn emit_for_spim(emitter: &mut Emitter, mnemonic: Mnemonic, arguments: &[Argumen
 
 impl<'s> Assembler<'s, '_> {
     pub(super) fn instruction(&mut self, mnemonic: Mnemonic, tokens: &[Token<'s>]) -> Result<(), Mistake> {
-        let (name, span) = (|| tokens[0].text.to_ascii_lowercase(), span_of(tokens));
+        let (name, span) = (|| mnemonic.name().to_owned(), span_of(tokens));
         let refuse = |(mismatch, span)| {
             let (forms, mars_column) = (form::examples(&name(), mnemonic), form::mars_column(mnemonic, tokens));
             (Problem::BadOperands { mnemonic: name(), mismatch: Box::new(mismatch), forms, mars_column }, span)
@@ -80,6 +80,8 @@ impl<'s> Assembler<'s, '_> {
             self.report(warning, span);
         }
         tokens[1..].iter().for_each(|token| self.check_octal(token));
+        let address = self.counter().address;
+        self.mnemonics.push((address, mnemonic.name()));
         self.place(&emitter, tokens[1..].iter().find(|token| token.can_be_label()), span)
     }
 

@@ -107,7 +107,7 @@ pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '.' | '$')
 }
 
-fn register(name: &str, spim: bool) -> Option<Kind> {
+pub fn register(name: &str, spim: bool) -> Option<Kind> {
     let number = |digits| number::integer(digits, None).filter(|number| (0..32).contains(number)).map(|it| it as u8);
     match name.as_bytes() {
         [b'0'..=b'9', ..] => number(name).map(Kind::Register),

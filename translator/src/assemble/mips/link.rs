@@ -83,7 +83,12 @@ impl Assembler<'_, '_> {
         });
         let settings = self.options.mips_settings();
         let program = MipsProgram { text, data: self.data.finish(), entry, far_branches, settings };
-        Output { program: Program::Mips(program), symbols: self.labels.into_symbols(), origins }
+        Output {
+            program: Program::Mips(program),
+            symbols: self.labels.into_symbols(),
+            origins,
+            mnemonics: self.mnemonics,
+        }
     }
 
     fn resolve(&mut self, used: &Use, far_branches: &mut BTreeMap<Address, Address>) {

@@ -32,9 +32,9 @@ use include::Unit;
 use labels::{LabelId, Labels};
 use macros::{Call, CallId, Macros};
 use mariner_runtime::image::{Address, FileId, MipsProgram, Program, Span};
-use mariner_runtime::mips::Layout;
+use mariner_runtime::mips::{Layout, Register};
 use rustc_hash::FxHashSet;
-use token::{Directive, Kind, Token, Values};
+use token::{Directive, Kind, Sign, Token, Values};
 
 use super::sources::Sources;
 use super::{Options, Output};
@@ -75,6 +75,7 @@ struct Assembler<'s, 'a> {
     counters: [Counter; 4],
     next_extern: Address,
     text: segments::Text,
+    mnemonics: Vec<(Address, &'static str)>,
     data: segments::Data,
     data_written: usize,
     labels: Labels<'s>,
@@ -107,6 +108,24 @@ pub fn is_mnemonic(word: &str) -> bool {
     mnemonic::Mnemonic::find(word, false).is_some()
 }
 
+/// The register that `name`, without its `$`, is in source.
+pub fn register(name: &str) -> Option<Register> {
+    match lexer::register(name, false)? {
+        Kind::Register(number) => Some(Register::general(number.into())),
+        Kind::FloatRegister(number) => Some(Register::float(number.into())),
+        _ => None,
+    }
+}
+
+/// The value of an integer literal, which may have a sign.
+pub fn integer(text: &str) -> Option<i32> {
+    match text.split_at_checked(1)? {
+        ("+", digits) => number::integer(digits, Some(Sign::Plus)),
+        ("-", digits) => number::integer(digits, Some(Sign::Minus)),
+        _ => number::integer(text, None),
+    }
+}
+
 /// Assembles each file of `sources`, and adds to them the files that they include.
 pub(super) fn assemble(sources: &mut Sources, options: &Options, diagnostics: &mut Diagnostics) -> Output {
     let named = (0..sources.files.len() as u32).map(FileId);
@@ -116,7 +135,12 @@ pub(super) fn assemble(sources: &mut Sources, options: &Options, diagnostics: &m
     }
     // Without all of its files, a program would give an error for each name that they define.
     if !units.iter().all(|unit| unit.complete) {
-        return Output { program: Program::Mips(MipsProgram::default()), symbols: Default::default(), origins: vec![] };
+        return Output {
+            program: Program::Mips(MipsProgram::default()),
+            symbols: Default::default(),
+            origins: vec![],
+            mnemonics: vec![],
+        };
     }
     let mut assembler = Assembler::new(sources, options, diagnostics);
     units.iter().for_each(|unit| assembler.unit(unit));
@@ -135,6 +159,7 @@ impl<'s, 'a> Assembler<'s, 'a> {
             counters: starts.map(|start| Counter { address: Address(start), label: None }),
             next_extern: layout.extern_start,
             text: Default::default(),
+            mnemonics: Vec::new(),
             data: Default::default(),
             data_written: 0,
             labels: Labels::default(),

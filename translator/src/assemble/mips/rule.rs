@@ -132,9 +132,9 @@ pub const RULES: &[(&str, Rule)] = &[
     ("ush", StoreUnalignedHalf),
     ("ld", Pair(Lw)),
     ("sd", Pair(Sw)),
+    ("li.s", LoadReal { double: false }),
+    ("li.d", LoadReal { double: true }),
 ];
-
-pub const SPIM_RULES: &[(&str, Rule)] = &[("li.s", LoadReal { double: false }), ("li.d", LoadReal { double: true })];
 
 impl Rule {
     /// The ways to write the operands.

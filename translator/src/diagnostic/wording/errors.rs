@@ -16,8 +16,10 @@ pub fn words(problem: &Problem) -> Words {
         PastLimit(limit) => past_limit(*limit),
         NoFiles => say("there is no source file to assemble"),
         SeveralMarieFiles => say("a MARIE program is one file, but several were given"),
-        BadSetting { flag, choices } => say(format!("`{}` in a `mariner:` comment is not followed by one of its values", Safe(flag)))
-            .help(format!("the values are {choices}")),
+        BadSetting { flag, choices } => {
+            say(format!("`{}` in a `mariner:` comment is not followed by one of its values", Safe(flag)))
+                .help(format!("the values are {choices}"))
+        }
         BadDump { path, line: Some(line) } => say(format!("{}:{line}: this is not a word in hex", Safe(path)))
             .help("a HexText dump has eight hex digits on each line"),
         BadDump { path, line: None } => say(format!("`{}` is neither a HexText nor a Binary dump", Safe(path)))
