@@ -61,6 +61,7 @@ fn each_limit_refuses_by_name() {
         (".data 0x10010000\n.word 1:900000\n".repeat(9), "limit of 16 MiB of data"),
         ("(".repeat(1 << 21), "limit of 1048576 tokens"),
         (repeat(250_001, &|n| format!("l{n}:\n")), "limit of 250000 labels"),
+        ("\n".repeat(1_000_001), "limit of 1000000 lines"),
         (" ".repeat(17 << 20), "larger than the limit of 16 MiB"),
         (".include \"0.asm\"".to_owned(), "includes are nested deeper than the limit of 64"),
         (repeat(200, &|n| format!("bad{n} 1\n")), "too many errors"),

@@ -14,6 +14,7 @@ pub struct Sources {
     paths: Vec<PathBuf>,
     included_at: Vec<Option<Span>>,
     bytes: usize,
+    lines: usize,
 }
 
 impl Sources {
@@ -34,6 +35,10 @@ impl Sources {
         self.bytes += text.text.len();
         if self.bytes > limits::SOURCE_BYTES {
             return Err(Limit::SourceBytes);
+        }
+        self.lines += text.text.bytes().filter(|&byte| byte == b'\n').count();
+        if self.lines > limits::LINES {
+            return Err(Limit::Lines);
         }
         if self.files.len() == limits::FILES {
             return Err(Limit::Files);

@@ -238,6 +238,7 @@ pub enum Mismatch {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
     SourceBytes,
+    Lines,
     Files,
     IncludeDepth,
     ExpansionDepth,

@@ -2,6 +2,7 @@
 
 /// One file, and all the files of a program together.
 pub const SOURCE_BYTES: usize = 16 << 20;
+pub const LINES: usize = 1_000_000;
 pub const FILES: usize = 1000;
 pub const INCLUDE_DEPTH: usize = 64;
 /// Macro calls inside macros, and `.eqv` names inside `.eqv` text.

@@ -73,7 +73,7 @@ impl<'s> Assembler<'s, '_> {
             _ => None,
         };
         let bytes = bits.ok_or_else(|| self.values.refuses(token))?.to_le_bytes();
-        (0..times).try_for_each(|_| self.store(&bytes[..self.values.size()], token.span).map(drop))
+        self.store(&bytes[..self.values.size()], times, token.span).map(drop)
     }
 
     fn check_integer(&mut self, token: &Token, value: i32) {
@@ -103,8 +103,10 @@ impl<'s> Assembler<'s, '_> {
         // Looked up before the padding, which may move the label: MARS stores the old address.
         let known = self.labels.find(&name.written(), self.labels.unit()).map(|symbol| symbol.address);
         let size = self.values.size();
-        let address = self.store(&known.unwrap_or_default().0.to_le_bytes()[..size], name.span)?;
+        let address = self.store(&known.unwrap_or_default().0.to_le_bytes()[..size], 1, name.span)?;
         if known.is_none() {
+            // Waiting takes memory, so it counts for more than the bytes.
+            self.count_data(12, name.span)?;
             let (unit, patch) = (self.labels.unit(), Patch::Data { address, size });
             self.uses.push(Use { name: name.written(), span: name.span, unit, call: self.call, patch });
         }
@@ -124,24 +126,28 @@ impl<'s> Assembler<'s, '_> {
             self.report(warning, token.span);
         }
         bytes.extend((self.values == Values::Asciiz).then_some(0));
-        bytes.iter().try_for_each(|&byte| self.store(&[byte], token.span).map(drop))
+        if bytes.is_empty() { Ok(()) } else { self.store(&bytes, 1, token.span).map(drop) }
     }
 
-    /// Lays down one value, aligned to its size, and says where.
-    fn store(&mut self, bytes: &[u8], span: Span) -> Result<Address, Mistake> {
+    /// Lays down `bytes` that many times, aligned as the directive's values are, and says where.
+    fn store(&mut self, bytes: &[u8], times: usize, span: Span) -> Result<Address, Mistake> {
         if self.auto_align {
-            self.align(bytes.len() as i32, span)?;
+            self.align(self.values.size() as i32, span)?;
         }
-        let address = self.counter().address;
-        let last = u64::from(address.0) + bytes.len() as u64 - 1;
-        if !self.layout.writable().iter().any(|region| region.contains(address) && last <= u64::from(region.last | 3)) {
+        let (address, size) = (self.counter().address, bytes.len() * times);
+        let region = self.layout.writable().into_iter().find(|region| region.contains(address));
+        let room = region.map_or(0, |region| ((region.last | 3) - address.0) as usize + 1);
+        if size > room {
             // Every later value fails here too; repeating the first error word for word shows it once.
-            let span = *self.first_bad_data.get_or_insert(span);
+            let (address, span) = *self.first_bad_data.get_or_insert((address.offset(room as i32), span));
             return Err((Problem::BadDataAddress(address), span));
         }
-        self.count_data(bytes.len(), span)?;
-        self.data.write(address, bytes);
-        self.advance(bytes.len() as i32);
+        self.count_data(size, span)?;
+        match times {
+            1 => self.data.write(address, bytes),
+            _ => self.data.write(address, &bytes.repeat(times)),
+        }
+        self.advance(size as i32);
         Ok(address)
     }
 

@@ -3,7 +3,7 @@
 use mariner_runtime::image::Span;
 use rustc_hash::FxHashMap;
 
-use super::lexer::Line;
+use super::lexer::{Line, mentions};
 use super::token::{Directive, Kind, Token, span_of, starts_with_label};
 use crate::diagnostic::{Diagnostics, Limit, Problem, Warning};
 use crate::source::limits;
@@ -47,7 +47,7 @@ impl<'s> Equivalents<'s> {
     ) -> Self {
         let (mut all, mut tokens) = (Self::default(), Vec::new());
         for (index, line) in lines.enumerate() {
-            if log.is_full() || !(line.mentions(Directive::Eqv) || spim && line.text.contains('=')) {
+            if log.is_full() || !(mentions(line.text, ".eqv") || spim && line.text.contains('=')) {
                 continue;
             }
             line.lex(spim, &mut tokens);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mariner_runtime::image::{FileId, Span};
 use rustc_hash::FxHashSet;
 
-use super::lexer::Line;
+use super::lexer::{Line, mentions};
 use super::token::{Directive, Kind, span_of};
 use crate::assemble::Options;
 use crate::assemble::sources::Sources;
@@ -40,6 +40,10 @@ impl Unit {
         let mut unit = Self { complete: true, stretches: Vec::new(), included: FxHashSet::default() };
         unit.add(file, 0, sources, options, diagnostics);
         unit
+    }
+
+    pub fn mentions(&self, sources: &Sources, directive: &str) -> bool {
+        self.stretches.iter().any(|stretch| mentions(&sources.text(stretch.file)[stretch.bytes.clone()], directive))
     }
 
     pub fn lines<'s>(&self, sources: &'s Sources) -> impl Iterator<Item = Line<'s>> {
@@ -96,13 +100,13 @@ impl Unit {
 
 fn includes(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Vec<Include> {
     let (mut found, mut tokens, mut end) = (Vec::new(), Vec::new(), 0);
-    if !(Line { text, file, number: 1 }).mentions(Directive::Include) {
+    if !mentions(text, ".include") {
         return found;
     }
     for (whole, number) in text.split_inclusive('\n').zip(1..) {
         end += whole.len();
         let line = Line { text: whole.trim_end_matches('\n'), file, number };
-        if !line.mentions(Directive::Include) || found.len() > limits::FILES {
+        if !mentions(line.text, ".include") || found.len() > limits::FILES {
             continue;
         }
         line.lex(false, &mut tokens);

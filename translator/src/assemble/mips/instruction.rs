@@ -131,7 +131,7 @@ impl<'s> Assembler<'s, '_> {
             });
         }
         self.text.words.extend(&emitter.words);
-        let macro_call = self.chain(self.call).last();
+        let macro_call = self.outermost_call();
         self.text.origins.push(Origin { address, size, span, macro_call, is_data: false });
         Ok(())
     }

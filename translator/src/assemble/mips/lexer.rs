@@ -16,14 +16,13 @@ pub struct Line<'s> {
     pub number: u32,
 }
 
-impl<'s> Line<'s> {
-    /// A quick test of whether the line is worth lexing in a search for `directive`.
-    pub fn mentions(&self, directive: Directive) -> bool {
-        let (text, name) = (self.text.as_bytes(), directive.name().as_bytes());
-        let is_at = |at: usize| text.get(at..at + name.len()).is_some_and(|found| found.eq_ignore_ascii_case(name));
-        self.text.match_indices('.').any(|(at, _)| is_at(at))
-    }
+/// A quick test of whether `text` is worth lexing in a search for a directive.
+pub fn mentions(text: &str, directive: &str) -> bool {
+    let found_at = |at: usize| text.as_bytes().get(at..at + directive.len());
+    text.match_indices('.').any(|(at, _)| found_at(at).is_some_and(|it| it.eq_ignore_ascii_case(directive.as_bytes())))
+}
 
+impl<'s> Line<'s> {
     /// Fills `tokens` with at most one more than the limit for a line.
     pub fn lex(&self, spim: bool, tokens: &mut Vec<Token<'s>>) {
         tokens.clear();

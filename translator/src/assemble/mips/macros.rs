@@ -41,6 +41,8 @@ pub struct CallId(u32);
 pub struct Call {
     span: Span,
     within: Option<CallId>,
+    outermost: Span,
+    depth: usize,
 }
 
 fn is_parameter(token: &Token) -> bool {
@@ -60,6 +62,14 @@ impl<'s> Assembler<'s, '_> {
     pub(super) fn chain(&self, call: Option<CallId>) -> impl Iterator<Item = Span> {
         let get = |id: CallId| &self.calls[id.0 as usize];
         std::iter::successors(call.map(get), move |call| call.within.map(get)).map(|call| call.span)
+    }
+
+    fn current_call(&self) -> Option<&Call> {
+        self.call.map(|id| &self.calls[id.0 as usize])
+    }
+
+    pub(super) fn outermost_call(&self) -> Option<Span> {
+        self.current_call().map(|call| call.outermost)
     }
 
     /// Opens the macro even if its heading is wrong, so that the body gives no further errors.
@@ -124,14 +134,15 @@ impl<'s> Assembler<'s, '_> {
         if self.chain(self.call).any(|outer| (outer.file, outer.line) == (span.file, span.line)) {
             return Err((Problem::RecursiveMacro { name: call[0].owned() }, span));
         }
-        if self.chain(self.call).count() == limits::EXPANSION_DEPTH {
+        let (outermost, depth) = self.current_call().map_or((span, 0), |outer| (outer.outermost, outer.depth + 1));
+        if depth == limits::EXPANSION_DEPTH {
             return Err((Limit::ExpansionDepth.into(), span));
         }
         self.budget.spend(size_of::<Call>()).map_err(|limit| (limit.into(), span))?;
         self.macros.expansions += 1;
         let expansion = NonZeroU32::new(self.macros.expansions);
         let within = self.call.replace(CallId(self.calls.len() as u32));
-        self.calls.push(Call { span, within });
+        self.calls.push(Call { span, within, outermost, depth });
         let mut tokens = Vec::new();
         for line in &called.body {
             match self.instantiate(called, line, arguments(call), expansion, &mut tokens) {

@@ -97,7 +97,7 @@ struct Assembler<'s, 'a> {
     // What keeps one mistake from giving many messages.
     /// Whether a line was in the wrong place since the last segment directive.
     misplaced: bool,
-    first_bad_data: Option<Span>,
+    first_bad_data: Option<(Address, Span)>,
     /// Names that an earlier message accounts for, should they turn out undefined.
     explained: FxHashSet<String>,
     macro_names: OnceCell<FxHashSet<&'s str>>,
@@ -183,7 +183,10 @@ impl<'s, 'a> Assembler<'s, 'a> {
     fn unit(&mut self, unit: &Unit) {
         let (sources, spim) = (self.sources, self.options.spim);
         (self.section, self.auto_align, self.values, self.misplaced) = (Section::Text, true, Values::Word, false);
-        self.equivalents = Equivalents::gather(unit.lines(sources), spim, &mut self.budget, self.diagnostics);
+        self.equivalents = match spim || unit.mentions(sources, ".eqv") {
+            true => Equivalents::gather(unit.lines(sources), spim, &mut self.budget, self.diagnostics),
+            false => Equivalents::default(),
+        };
         self.macros = Macros::default();
         self.labels.begin_unit();
         let mut tokens = Vec::new();
@@ -194,6 +197,7 @@ impl<'s, 'a> Assembler<'s, 'a> {
             line.lex(spim, &mut tokens);
             match tokens.get(limits::TOKENS_IN_A_LINE) {
                 Some(extra) => self.report(Limit::TokensInALine, extra.span),
+                None if tokens.is_empty() => {}
                 // In SPIM a semicolon ends a statement.
                 None if spim && line.text.contains(';') => {
                     tokens.split(|token| token.text == ";").for_each(|part| self.line(&mut part.to_vec(), index));
@@ -245,7 +249,7 @@ impl<'s, 'a> Assembler<'s, 'a> {
                 line.lex(false, &mut tokens);
                 tokens.get(1).filter(|_| tokens[0].kind == Kind::Directive(Directive::Macro)).map(|name| name.text)
             };
-            lines.filter(|line| line.mentions(Directive::Macro)).filter_map(heading).collect()
+            lines.filter(|line| lexer::mentions(line.text, ".macro")).filter_map(heading).collect()
         };
         self.macro_names.get_or_init(gather).contains(name)
     }

@@ -173,6 +173,7 @@ fn unreadable(path: Safe, cause: &ReadError) -> Words {
 fn past_limit(limit: Limit) -> Words {
     say(match limit {
         Limit::SourceBytes => format!("the program's source is over the limit of {} MiB", limits::SOURCE_BYTES >> 20),
+        Limit::Lines => format!("the program has more than the limit of {} lines", limits::LINES),
         Limit::Files => format!("the program has more than the limit of {} files", limits::FILES),
         Limit::IncludeDepth => format!("includes are nested deeper than the limit of {}", limits::INCLUDE_DEPTH),
         Limit::ExpansionDepth => {
