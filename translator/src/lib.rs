@@ -3,6 +3,7 @@
 pub mod assemble;
 pub mod diagnostic;
 pub mod grade;
+pub mod inspect;
 pub mod listing;
 pub mod mars;
 pub mod source;

@@ -5,22 +5,69 @@ use mariner_runtime::mips::operand::Field;
 use mariner_runtime::mips::{Instruction, Op, Service};
 use mariner_runtime::{marie, mips};
 
-use crate::Bitmap;
+use crate::{Bitmap, Size};
 
 /// Words that may stand between a setting's name and its value.
 const FILLERS: &str = "a and are as at be for in is must of px set settings should the to use value with";
 
+const MARIE_SOURCE: &str = "as in MARIE.js";
+
+/// What the user has said about the bitmap. It outweighs the program's comments.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    /// Whether there should be a bitmap even if nothing describes one.
+    pub is_wanted: bool,
+    pub size: Option<Size>,
+    pub unit: Option<Size>,
+    pub base: Option<Address>,
+}
+
+impl Request {
+    /// The bitmap to use, if any, and where its settings came from.
+    pub fn resolve(self, image: &Image) -> Result<Option<(Bitmap, String)>, String> {
+        let has_settings = self.size.is_some() || self.unit.is_some() || self.base.is_some();
+        let Program::Mips(program) = &image.program else {
+            if has_settings {
+                return Err("MARIE's display is always 16x16, at F00".into());
+            }
+            return Ok((self.is_wanted || bitmap(image).is_some()).then(|| (Bitmap::MARIE, MARIE_SOURCE.into())));
+        };
+        let (found, source) = match bitmap(image) {
+            Some(described) => described,
+            None if self.is_wanted || has_settings => {
+                let base = likely_base(&image.source_map.files);
+                (Bitmap { base, ..Bitmap::MARS_DEFAULT }, "by default, since no comment describes it".into())
+            }
+            None => return Ok(None),
+        };
+        let (size, unit) = (self.size.unwrap_or(found.size), self.unit.unwrap_or(found.unit));
+        let base = self.base.unwrap_or(found.base);
+        if !size.width.is_multiple_of(unit.width) || !size.height.is_multiple_of(unit.height) {
+            return Err(format!("a display of {size} pixels is no whole number of {unit} units"));
+        }
+        if !program.settings.memory_config.layout().writable().iter().any(|region| region.contains(base)) {
+            return Err(format!("the display's base, {:#x}, is not in memory; set `--display-base`", base.0));
+        }
+        let source = match (self.size.and(self.unit).and(self.base), has_settings) {
+            (Some(_), _) => "from flags".into(),
+            (None, true) => format!("from flags, and otherwise {source}"),
+            (None, false) => source,
+        };
+        Ok(Some((Bitmap { size, unit, base }, source)))
+    }
+}
+
 /// The bitmap that the program's comments describe, and the place of the first of them.
-pub fn bitmap(image: &Image) -> Option<(Bitmap, String)> {
+fn bitmap(image: &Image) -> Option<(Bitmap, String)> {
     let files = &image.source_map.files;
     match &image.program {
         Program::Mips(_) => files.iter().find_map(|file| described_bitmap(file, files)),
-        Program::Marie(program) => draws(program, files).then(|| (Bitmap::MARIE, "MARIE's own".into())),
+        Program::Marie(program) => draws(program, files).then(|| (Bitmap::MARIE, MARIE_SOURCE.into())),
     }
 }
 
 /// The base that a program most likely draws at, when nothing says.
-pub fn likely_base(files: &[SourceFile]) -> Address {
+fn likely_base(files: &[SourceFile]) -> Address {
     let is_named = |base: &Address| files.iter().any(|file| file.text.contains(&format!("{:#x}", base.0)));
     [0x1000_8000, 0x1004_0000, 0x1000_0000].map(Address).into_iter().find(is_named).unwrap_or(Bitmap::MARS_DEFAULT.base)
 }

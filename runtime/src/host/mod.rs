@@ -87,9 +87,9 @@ impl Host {
         self.output.held()
     }
 
-    /// Whether the last thing printed left a line unfinished.
-    pub fn is_mid_line(&self) -> bool {
-        self.output.is_mid_line()
+    /// Whether the output, once flushed, left a line unfinished. The caller is taken to finish it on the screen.
+    pub fn take_mid_line(&mut self) -> bool {
+        self.output.take_mid_line()
     }
 
     #[inline]

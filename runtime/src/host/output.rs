@@ -44,8 +44,8 @@ impl Output {
         &self.buffer
     }
 
-    pub fn is_mid_line(&self) -> bool {
-        *self.buffer.last().unwrap_or(&self.last_flushed) != b'\n'
+    pub fn take_mid_line(&mut self) -> bool {
+        std::mem::replace(&mut self.last_flushed, b'\n') != b'\n'
     }
 
     #[inline]

@@ -90,3 +90,10 @@ impl MipsProgram {
         })
     }
 }
+
+impl MarieProgram {
+    /// The assembled word at `address`.
+    pub fn word_at(&self, address: Address) -> Option<u16> {
+        self.words.get(address.0.checked_sub(self.origin.0)? as usize).copied()
+    }
+}

@@ -40,10 +40,7 @@ pub fn callee(image: &Image, call: Address) -> Option<&str> {
             instruction if instruction.op == mips::Op::Jalr => return None,
             instruction => instruction.branch_target(call),
         },
-        Program::Marie(program) => {
-            let word = program.words.get(call.0.checked_sub(program.origin.0)? as usize)?;
-            Address((word & marie::ADDRESS_MASK).into())
-        }
+        Program::Marie(program) => Address((program.word_at(call)? & marie::ADDRESS_MASK).into()),
     };
     image.symbols.at(target).map(|symbol| symbol.name.as_str())
 }

@@ -35,7 +35,7 @@ pub fn finish(image: &Image, machine: &mut Machine, ending: Ending, options: Opt
     if options.count {
         text += &format!("instructions: {}\n", machine.steps());
     }
-    if !text.is_empty() && machine.host().is_mid_line() && terminal::shares_screen() {
+    if !text.is_empty() && machine.host_mut().take_mid_line() && terminal::shares_screen() {
         text.insert(0, '\n');
     }
     // There is nowhere left to report a failure to write to standard error.

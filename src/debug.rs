@@ -1,0 +1,69 @@
+//! `mariner debug`: the prompt of the debugger.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Args;
+use mariner_runtime::Machine;
+use mariner_runtime::platform::terminal;
+use mariner_translator::inspect::debug::Debugger;
+
+use crate::run::{Conditions, wrong_usage};
+use crate::settings::Settings;
+
+#[derive(Args)]
+pub struct Debug {
+    /// Give the program this file as its input, in place of what is typed between commands
+    #[arg(long, value_name = "FILE")]
+    stdin: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    conditions: Conditions,
+}
+
+impl Debug {
+    pub fn execute(self) -> Result<ExitCode, ExitCode> {
+        let mut host = self.conditions.host()?;
+        if let Some(path) = &self.stdin {
+            let file =
+                File::open(path).map_err(|error| wrong_usage(format!("cannot read {}: {error}", path.display())))?;
+            host.read_from(Box::new(file));
+        }
+        let image = self.settings.assemble_within(self.conditions.sandbox.as_deref())?.image;
+        let machine = Machine::new(&image, host, &self.conditions.args);
+        let max_steps = self.conditions.max_steps.unwrap_or(u64::MAX);
+        let mut debugger = Debugger::new(&image, machine, max_steps, terminal::messages_have_colour());
+        if io::stdin().is_terminal() {
+            // Without the handler, Ctrl-C ends the debugger too.
+            let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&debugger.interrupted));
+        }
+        self.converse(&mut debugger).map_err(|_| ExitCode::FAILURE)?;
+        Ok(debugger.status().into())
+    }
+
+    fn converse(&self, debugger: &mut Debugger) -> io::Result<()> {
+        let mut answer = debugger.greeting();
+        loop {
+            write!(io::stderr(), "{answer}(debug) ")?;
+            let Some(command) = self.read_command(debugger) else { return writeln!(io::stderr()) };
+            if !io::stdin().is_terminal() {
+                writeln!(io::stderr(), "{}", mariner_runtime::report::printable(&command))?;
+            }
+            let Some(next) = debugger.obey(&command) else { return Ok(()) };
+            let is_mid_line = debugger.machine_mut().host_mut().take_mid_line();
+            answer = if is_mid_line && terminal::shares_screen() { format!("\n{next}") } else { next };
+        }
+    }
+
+    /// Commands and the program's input share one buffer, unless the program has a file of its own.
+    fn read_command(&self, debugger: &mut Debugger) -> Option<String> {
+        match self.stdin {
+            Some(_) => io::stdin().lines().next()?.ok(),
+            None => debugger.machine_mut().host_mut().read_line().ok()?,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The arguments for the bitmap display, the keyboard and sound, which `run` and `build` share.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Args, Parser};
+use mariner_display::{Bitmap, MARS_SPEED, Mode, Script, Settings, Size, detect};
+use mariner_runtime::image::{Address, Image, Program};
+use mariner_translator::assemble::Assembled;
+
+use crate::run::wrong_usage;
+use crate::settings::one_of;
+
+const MODES: [(&str, Mode); 4] =
+    [("auto", Mode::Auto), ("window", Mode::Window), ("terminal", Mode::Terminal), ("none", Mode::None)];
+
+const HEADING: &str = "Display, keyboard and sound";
+
+#[derive(Args)]
+pub struct DisplayArgs {
+    /// Where to show the bitmap display [default: auto, if the program describes one]
+    #[arg(long, value_name = "WHERE", value_parser = one_of(&MODES), help_heading = HEADING)]
+    display: Option<Mode>,
+    #[command(flatten)]
+    devices: Devices,
+    /// Press keys at set times, on a virtual clock: a file, or a script such as "500 w, +100 space, 2000 end"
+    #[arg(long, value_name = "SCRIPT", value_parser = script, help_heading = HEADING)]
+    keys: Option<Script>,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", help_heading = HEADING)]
+    screenshot: Option<String>,
+    /// Save every frame
+    #[arg(long, value_name = "FILE.gif", help_heading = HEADING)]
+    record: Option<String>,
+    /// Save the MIDI notes
+    #[arg(long, value_name = "FILE.wav", help_heading = HEADING)]
+    audio: Option<String>,
+    /// Keep MIDI notes from the speaker
+    #[arg(long, help_heading = HEADING)]
+    mute: bool,
+}
+
+/// The settings that a program may also give itself, in a `mariner:` comment.
+#[derive(Args, Clone, Copy, Default)]
+struct Devices {
+    /// The display's width and height in pixels [default: 512x256]
+    #[arg(long, value_name = "WxH", value_parser = |text: &str| size(text, 1024), help_heading = HEADING)]
+    display_size: Option<Size>,
+    /// The pixels that one word of memory paints [default: 1x1]
+    #[arg(long, value_name = "WxH", value_parser = |text: &str| size(text, 32), help_heading = HEADING)]
+    display_unit: Option<Size>,
+    /// The address of the first word: a number, or global, gp, static, heap or mmio
+    #[arg(long, value_name = "ADDRESS", value_parser = base, help_heading = HEADING)]
+    display_base: Option<Address>,
+    /// Turn the keyboard and console device on, even without a display
+    #[arg(long, help_heading = HEADING)]
+    keyboard: bool,
+    /// Run this many instructions a second; `mars` is 2 million
+    #[arg(long, value_name = "N", value_parser = speed, help_heading = HEADING)]
+    speed: Option<u64>,
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+struct Comment {
+    #[command(flatten)]
+    devices: Devices,
+}
+
+impl DisplayArgs {
+    /// `None` if the program neither draws, takes keys nor plays notes.
+    pub fn settings(&self, assembled: &Assembled) -> Result<Option<Settings>, ExitCode> {
+        let image = &assembled.image;
+        self.protect_sources(image).map_err(wrong_usage)?;
+        let devices = self.devices.or(commented(&assembled.comment_flags));
+        let (bitmap, bitmap_source) = self.bitmap(image, devices).map_err(wrong_usage)?.unzip();
+        let settings = Settings {
+            mode: self.display.unwrap_or_default(),
+            bitmap,
+            bitmap_source: bitmap_source.unwrap_or_default(),
+            keyboard: devices.keyboard,
+            speed: devices.speed,
+            keys: self.keys.clone(),
+            sound: !self.mute && matches!(&image.program, Program::Mips(program) if detect::plays_notes(program)),
+            screenshot: self.screenshot.clone(),
+            record: self.record.clone(),
+            audio: self.audio.clone(),
+        };
+        Ok((settings != Settings { mode: settings.mode, ..Settings::default() }).then_some(settings))
+    }
+
+    /// The bitmap, if one is wanted, and where its settings came from.
+    fn bitmap(&self, image: &Image, devices: Devices) -> Result<Option<(Bitmap, String)>, String> {
+        let saves = self.screenshot.is_some() || self.record.is_some();
+        if self.display == Some(Mode::None) && !saves {
+            return Ok(None);
+        }
+        let Devices { display_size: size, display_unit: unit, display_base: base, .. } = devices;
+        detect::Request { is_wanted: saves || self.display.is_some(), size, unit, base }.resolve(image)
+    }
+
+    fn protect_sources(&self, image: &Image) -> Result<(), String> {
+        let real = |path: &String| Path::new(path).canonicalize().ok();
+        let is_source = |output| image.source_map.files.iter().any(|file| real(&file.name).as_ref() == Some(&output));
+        let mut outputs = [&self.screenshot, &self.record, &self.audio].into_iter().flatten();
+        match outputs.find(|path| real(path).is_some_and(is_source)) {
+            Some(path) => Err(format!("{path} is a source file, and would be overwritten")),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Devices {
+    fn or(self, other: Self) -> Self {
+        Self {
+            display_size: self.display_size.or(other.display_size),
+            display_unit: self.display_unit.or(other.display_unit),
+            display_base: self.display_base.or(other.display_base),
+            keyboard: self.keyboard || other.keyboard,
+            speed: self.speed.or(other.speed),
+        }
+    }
+}
+
+/// The settings in the words of `mariner:` comments. Any other flag there is passed over, with a warning.
+fn commented(words: &[String]) -> Devices {
+    words.chunk_by(|_, next| !next.starts_with("--")).fold(Devices::default(), |devices, flag| {
+        let parsed = Comment::try_parse_from(flag).inspect_err(|_| {
+            eprintln!("warning: a `mariner:` comment cannot set `{}`", flag.join(" ").escape_debug());
+        });
+        parsed.map_or(devices, |comment| devices.or(comment.devices))
+    })
+}
+
+/// `WxH`, or one number for both.
+fn size(text: &str, largest: u32) -> Result<Size, String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=largest).contains(side));
+    let size = side(width).zip(side(height)).map(|(width, height)| Size::new(width, height));
+    size.ok_or(format!("give a width and a height from 1 to {largest}, as WxH or as one number for both"))
+}
+
+fn base(text: &str) -> Result<Address, &'static str> {
+    let named = Bitmap::BASES.iter().find(|(name, _)| *name == text.trim_start_matches('$')).map(|(_, base)| *base);
+    let number = text.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    named
+        .or(number.filter(|number| number.is_multiple_of(4)).map(Address))
+        .ok_or("give a word's address such as 0x10008000, or one of global, gp, static, heap and mmio")
+}
+
+fn speed(text: &str) -> Result<u64, &'static str> {
+    let speed = if text == "mars" { Some(MARS_SPEED) } else { text.parse().ok() };
+    speed.filter(|speed| *speed > 0).ok_or("give a number of instructions a second, or `mars`")
+}
+
+fn script(argument: &str) -> Result<Script, String> {
+    let is_inline =
+        argument.starts_with(|first: char| first.is_ascii_digit() || first == '+') && argument.contains(' ');
+    match std::fs::read_to_string(argument) {
+        Ok(text) => text.parse::<Script>().map_err(|error| format!("{argument}:{}:1: {error}", error.line)),
+        Err(_) if is_inline => argument.parse::<Script>().map_err(|error| error.to_string()),
+        Err(error) => Err(format!("cannot read it as a file: {error}")),
+    }
+}

@@ -1,0 +1,100 @@
+//! Watches a program run in the interpreter, one instruction at a time: `--trace`, `--profile`, `--strict` and the
+//! debugger.
+
+pub mod debug;
+mod profile;
+mod source;
+mod step;
+mod strict;
+mod trace;
+
+use std::io::Write;
+
+use mariner_runtime::image::Image;
+use mariner_runtime::platform::terminal;
+use mariner_runtime::{Ending, Machine};
+
+use profile::Profile;
+use source::Source;
+use step::Stepper;
+use strict::Strict;
+
+/// Which kinds of watching are on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Inspections {
+    pub trace: bool,
+    pub profile: bool,
+    pub strict: bool,
+}
+
+/// Runs a machine, and writes what it sees to `log`.
+pub struct Inspector<'a, W> {
+    source: Source<'a>,
+    stepper: Stepper,
+    traces: bool,
+    profile: Option<Profile>,
+    strict: Option<Strict>,
+    log: W,
+    colour: bool,
+}
+
+impl<'a, W: Write> Inspector<'a, W> {
+    /// `machine` has not run yet.
+    pub fn new(image: &'a Image, machine: &Machine, inspections: Inspections, log: W, colour: bool) -> Self {
+        let source = Source::new(image);
+        let profile = inspections.profile.then(|| Profile::new(machine));
+        let strict = inspections.strict.then(|| Strict::new(&source, machine));
+        Self { source, stepper: Stepper::default(), traces: inspections.trace, profile, strict, log, colour }
+    }
+
+    /// As [`Machine::run`], with no pauses.
+    pub fn advance(&mut self, machine: &mut Machine, until_steps: u64) -> Option<Ending> {
+        while machine.steps() < until_steps {
+            let ending = self.step(machine).unwrap_or_else(Some);
+            if ending.is_some() {
+                return ending;
+            }
+        }
+        None
+    }
+
+    /// Writes the profile, after all of the program's output.
+    pub fn finish(mut self, machine: &mut Machine) {
+        // The host remembers a failure for the final report; with the log gone there is nobody to tell.
+        let _ = machine.host_mut().flush();
+        let table = self.profile.map(|profile| profile.table(&self.source)).unwrap_or_default();
+        let _ = self.log.write_all(table.as_bytes()).and_then(|()| self.log.flush());
+    }
+
+    fn step(&mut self, machine: &mut Machine) -> Result<Option<Ending>, Ending> {
+        let plan = self.stepper.plan(machine);
+        if self.traces && plan.does_io {
+            self.log.flush().map_err(Ending::of_output_error)?;
+        }
+        if let Some(strict) = &mut self.strict {
+            strict.before(machine, &plan);
+        }
+        let step = plan.execute(machine);
+        if let Some(profile) = self.profile.as_mut().filter(|_| step.began) {
+            profile.count(step.plan.pc, machine);
+        }
+        if self.traces && step.began {
+            let gap = make_way(machine)?;
+            write!(self.log, "{gap}{}", trace::line(&self.source, machine, &step)).map_err(Ending::of_output_error)?;
+        }
+        let messages = self.strict.as_mut().map(|strict| strict.after(self.source.image, machine, &step));
+        for message in messages.unwrap_or_default() {
+            let gap = make_way(machine)?;
+            let text = message.render(self.source.image, self.colour);
+            writeln!(self.log, "{gap}{text}").and_then(|()| self.log.flush()).map_err(Ending::of_output_error)?;
+        }
+        Ok(step.ending)
+    }
+}
+
+/// Flushes the program's output, and gives what must be written for the log to go on at the start of a line.
+fn make_way(machine: &mut Machine) -> Result<&'static str, Ending> {
+    let host = machine.host_mut();
+    host.flush()?;
+    Ok(if host.take_mid_line() && terminal::shares_screen() { "\n" } else { "" })
+}

@@ -1,0 +1,203 @@
+//! Runs one instruction of either machine, and says what it wrote.
+
+use mariner_runtime::image::{Address, Image};
+use mariner_runtime::mips::instruction::Effects;
+use mariner_runtime::mips::operand::{Field, Operand};
+use mariner_runtime::mips::{Instruction, Op, Register, Service, syscall_effects};
+use mariner_runtime::report::{label_of, show_address, show_value};
+use mariner_runtime::{Ending, Machine, java, marie, mips};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Something that holds a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Location {
+    Register(Register),
+    /// The double in this even register and the next. Only its name and its shown value differ from theirs.
+    Double(Register),
+    Accumulator,
+    Word(Address),
+}
+
+impl Location {
+    pub fn read(self, machine: &Machine) -> Option<u64> {
+        match (self, machine) {
+            (Self::Register(register), Machine::Mips(machine)) => Some(machine.get(register).into()),
+            (Self::Double(register), Machine::Mips(machine)) => Some(machine.double(register.index() as u32).to_bits()),
+            (Self::Word(address), Machine::Mips(machine)) => machine.peek(address).map(Into::into),
+            (Self::Accumulator, Machine::Marie(machine)) => Some(machine.accumulator.into()),
+            (Self::Word(address), Machine::Marie(machine)) => {
+                machine.memory.get(address.0 as usize).map(|&word| word.into())
+            }
+            _ => None,
+        }
+    }
+
+    /// Puts back a value that the location has held.
+    pub fn restore(self, machine: &mut Machine, value: u64) {
+        match (self, machine) {
+            (Self::Register(register), Machine::Mips(machine)) => machine.set(register, value as u32),
+            (Self::Double(register), Machine::Mips(machine)) => {
+                machine.set_double(register.index() as u32, f64::from_bits(value));
+            }
+            (Self::Word(address), Machine::Mips(machine)) => _ = machine.store(address, 4, value as u32),
+            (Self::Accumulator, Machine::Marie(machine)) => machine.accumulator = value as u16,
+            (Self::Word(address), Machine::Marie(machine)) => machine.memory[address.0 as usize] = value as u16,
+            _ => {}
+        }
+    }
+
+    pub fn name(self, image: &Image) -> String {
+        match self {
+            Self::Register(register) | Self::Double(register) => register.to_string(),
+            Self::Accumulator => "AC".into(),
+            Self::Word(address) => {
+                let bare = || show_address(image, address).split(' ').next().unwrap_or_default().to_owned();
+                format!("[{}]", label_of(image, address).unwrap_or_else(bare))
+            }
+        }
+    }
+
+    pub fn show(self, image: &Image, machine: &Machine, value: u64) -> String {
+        match (self, machine) {
+            (_, Machine::Marie(_)) => format!("{} ({value:04X})", value as i16),
+            (Self::Double(_), _) => java::format_double(f64::from_bits(value)),
+            (Self::Register(register), _) if register.is_float() => java::format_float(f32::from_bits(value as u32)),
+            _ => show_value(image, value as u32),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Write {
+    pub location: Location,
+    pub old: u64,
+}
+
+/// What the next instruction is about to do.
+pub(super) struct Plan {
+    pub pc: Address,
+    pub word: Option<u32>,
+    /// MIPS only. The effects of a syscall are those of its service.
+    pub instruction: Option<(Instruction, Effects)>,
+    /// The address of a MIPS load or store.
+    pub address: Option<Address>,
+    pub does_io: bool,
+    /// All that it may write.
+    pub writes: SmallVec<[Write; 3]>,
+}
+
+pub(super) struct Step {
+    pub plan: Plan,
+    /// False if no instruction lay at the program counter.
+    pub began: bool,
+    pub ending: Option<Ending>,
+}
+
+impl Plan {
+    pub fn execute(self, machine: &mut Machine) -> Step {
+        let steps = machine.steps();
+        let ending = machine.run(steps + 1, |_| false);
+        Step { plan: self, began: machine.steps() > steps, ending }
+    }
+
+    fn may_write(&mut self, machine: &Machine, location: Location) {
+        // A self-modifying program may write a word of text that held nothing.
+        self.writes.push(Write { location, old: location.read(machine).unwrap_or(0) });
+    }
+}
+
+/// Makes plans, and remembers the words that it has decoded.
+#[derive(Default)]
+pub(super) struct Stepper(FxHashMap<u32, Option<(Instruction, Effects)>>);
+
+/// A program that writes its own code can make any number of words.
+const MOST_REMEMBERED: usize = 1 << 18;
+
+impl Stepper {
+    pub fn plan(&mut self, machine: &Machine) -> Plan {
+        let pc = machine.pc();
+        let word = Location::Word(pc).read(machine).map(|word| word as u32);
+        let mut plan = Plan { pc, word, instruction: None, address: None, does_io: false, writes: SmallVec::new() };
+        match (machine, word) {
+            (Machine::Mips(inner), Some(word)) => self.plan_mips(&mut plan, machine, inner, word),
+            (Machine::Marie(inner), Some(word)) => plan_marie(&mut plan, machine, inner, word as u16),
+            (_, None) => {}
+        }
+        plan
+    }
+
+    fn plan_mips(&mut self, plan: &mut Plan, machine: &Machine, inner: &mips::Machine, word: u32) {
+        if self.0.len() == MOST_REMEMBERED {
+            self.0.clear();
+        }
+        let decode = || Instruction::decode(word).map(|instruction| (instruction, instruction.effects()));
+        let Some((instruction, mut effects)) = *self.0.entry(word).or_insert_with(decode) else { return };
+        let operands = instruction.op.row().operands;
+        let mut is_double = matches!(operands, [Operand::WriteDouble(_) | Operand::UpdateDouble(_), ..]);
+        let mut stored = (Address(0), 0);
+        if instruction.op == Op::Syscall {
+            effects = syscall_effects(inner.get(Register::V0)).registers;
+            is_double = effects.writes.contains(Register::float(1));
+            stored = syscall_buffer(inner).map_or(stored, |(register, length)| (Address(inner.get(register)), length));
+            plan.does_io = true;
+        } else if operands.last() == Some(&Operand::Memory) {
+            let base = Address(inner.get(Register::general(instruction.field(Field::S))));
+            let address = *plan.address.insert(base.offset(instruction.signed_immediate()));
+            stored = (address, if is_store(instruction.op) { access_size(instruction.op) } else { 0 });
+        }
+        plan.instruction = Some((instruction, effects));
+        for register in effects.writes.iter() {
+            match is_double && register.is_float() {
+                false => plan.may_write(machine, Location::Register(register)),
+                true if register.index() % 2 == 0 => plan.may_write(machine, Location::Double(register)),
+                true => {}
+            }
+        }
+        words_of(stored.0, stored.1).for_each(|address| plan.may_write(machine, Location::Word(address)));
+    }
+}
+
+fn plan_marie(plan: &mut Plan, machine: &Machine, inner: &marie::Machine, word: u16) {
+    use marie::Op::*;
+    let Some(marie::Instruction { op, operand }) = marie::Instruction::decode(word) else { return };
+    let word_at = |pointer: u16| Location::Word(Address((pointer & marie::ADDRESS_MASK).into()));
+    plan.does_io = matches!(op, Input | Output);
+    match op {
+        Load | LoadImmi | LoadI | Add | AddI | Subt | Input => plan.may_write(machine, Location::Accumulator),
+        Store | JnS => plan.may_write(machine, word_at(operand)),
+        StoreI => plan.may_write(machine, word_at(inner.memory[usize::from(operand)])),
+        Output | Halt | Skipcond | Jump | JumpI => {}
+    }
+}
+
+/// The register that points to the buffer which the next syscall fills, and the most bytes that it may store there.
+pub(super) fn syscall_buffer(machine: &mips::Machine) -> Option<(Register, u32)> {
+    let (buffer, length) = match Service::from_number(machine.get(Register::V0))? {
+        Service::ReadString => (Register::A0, Register::A1),
+        Service::Read | Service::AskString => (Register::A1, Register::A2),
+        _ => return None,
+    };
+    let room = machine.memory.bytes_from(Address(machine.get(buffer))).len() as i32;
+    Some((buffer, (machine.get(length) as i32).clamp(0, room) as u32))
+}
+
+/// The aligned words that hold `length` bytes from `address`.
+pub(super) fn words_of(address: Address, length: u32) -> impl Iterator<Item = Address> {
+    let count = if length == 0 { 0 } else { (address.0 % 4 + length).div_ceil(4) };
+    (0..count as i32).map(move |index| Address(address.0 & !3).offset(4 * index))
+}
+
+pub(super) fn is_store(op: Op) -> bool {
+    matches!(op, Op::Sb | Op::Sh | Op::Sw | Op::Swl | Op::Swr | Op::Sc | Op::Swc1 | Op::Sdc1)
+}
+
+/// How many bytes a load or store is sure to touch, from its address on.
+pub(super) fn access_size(op: Op) -> u32 {
+    match op {
+        Op::Lb | Op::Lbu | Op::Sb | Op::Lwl | Op::Lwr | Op::Swl | Op::Swr => 1,
+        Op::Lh | Op::Lhu | Op::Sh => 2,
+        Op::Ldc1 | Op::Sdc1 => 8,
+        _ => 4,
+    }
+}

@@ -1,0 +1,74 @@
+//! `--strict`: finds mistakes that the machine lets pass. Where a correct program could do the same, it stays silent.
+
+mod bounds;
+mod finding;
+mod frames;
+mod marie;
+mod shadow;
+mod values;
+
+use mariner_runtime::Machine;
+use mariner_runtime::image::{Address, Image, Program};
+use mariner_runtime::report::{Message, Note, call_chain};
+use rustc_hash::FxHashSet;
+
+use super::source::Source;
+use super::step::{Plan, Step};
+use finding::Finding;
+use frames::Frames;
+use values::Values;
+
+enum Checks {
+    Mips { values: Box<Values>, frames: Box<Frames> },
+    Marie(marie::DataWords),
+}
+
+pub(super) struct Strict {
+    checks: Checks,
+    findings: Vec<Finding>,
+    /// The kind of each finding so far, with the place where it began.
+    reported: FxHashSet<(&'static str, Address)>,
+}
+
+impl Strict {
+    pub fn new(source: &Source, machine: &Machine) -> Self {
+        let checks = match (&source.image.program, machine) {
+            (Program::Mips(program), Machine::Mips(machine)) => Checks::Mips {
+                values: Box::new(Values::new(source, program, machine)),
+                frames: Box::new(Frames::new(program)),
+            },
+            _ => Checks::Marie(marie::DataWords::new(source)),
+        };
+        Self { checks, findings: Vec::new(), reported: FxHashSet::default() }
+    }
+
+    pub fn before(&mut self, machine: &Machine, plan: &Plan) {
+        match (&mut self.checks, machine) {
+            (Checks::Mips { values, .. }, Machine::Mips(machine)) => values.before(machine, plan, &mut self.findings),
+            (Checks::Marie(data), _) => self.findings.extend(data.before(plan)),
+            _ => {}
+        }
+    }
+
+    /// Gives a message for each new finding of the step.
+    pub fn after(&mut self, image: &Image, machine: &Machine, step: &Step) -> Vec<Message> {
+        if let (Checks::Mips { values, frames }, Machine::Mips(machine), None) =
+            (&mut self.checks, machine, &step.ending)
+        {
+            values.after(machine, &step.plan, &mut self.findings);
+            frames.after(machine, &step.plan, &mut values.shadow, &mut self.findings);
+        }
+        let new = self.findings.drain(..).filter(|finding| {
+            let (kind, began) = finding.identity();
+            self.reported.insert((kind, image.source_map.origin(began).map_or(began, |origin| origin.address)))
+        });
+        let message = |finding: Finding| {
+            let mut message = finding.message(image);
+            if finding.is_inside_call() {
+                message.notes.extend(call_chain(image, machine.calls()).into_iter().map(Note::Plain));
+            }
+            message
+        };
+        new.map(message).collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! What is known about the value in each register and word, beside the value itself.
+
+use mariner_runtime::image::Address;
+use mariner_runtime::mips::{Register, RegisterSet};
+use rustc_hash::FxHashMap;
+
+/// Why a value means nothing. Copying such a value is harmless; computing with it is the mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Junk {
+    /// `copied_at` is the move that took the value out of the register, if one did.
+    NeverSet {
+        register: Register,
+        copied_at: Option<Address>,
+    },
+    StackWord {
+        address: Address,
+        loaded_at: Address,
+    },
+    Clobbered {
+        register: Register,
+        call: Address,
+        changed_at: Option<Address>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Tag {
+    #[default]
+    Plain,
+    Junk(Junk),
+    /// An address made from the label of this index.
+    Array(usize),
+    /// An address made from what sbrk gave.
+    Heap,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Word {
+    pub tag: Tag,
+    /// A local variable of a procedure that has returned.
+    pub is_stale: bool,
+}
+
+pub(super) struct Shadow {
+    registers: [Tag; Register::COUNT],
+    /// Every stack word that has been stored, and any other word whose tag is not plain.
+    pub words: FxHashMap<Address, Word>,
+}
+
+impl Shadow {
+    pub fn new(set: RegisterSet) -> Self {
+        let mut shadow = Self { registers: [Tag::Plain; Register::COUNT], words: FxHashMap::default() };
+        for register in Register::all().filter(|register| !set.contains(*register)) {
+            shadow.set(register, Tag::Junk(Junk::NeverSet { register, copied_at: None }));
+        }
+        shadow
+    }
+
+    pub fn get(&self, register: Register) -> Tag {
+        self.registers[register.index()]
+    }
+
+    pub fn set(&mut self, register: Register, tag: Tag) {
+        if register != Register::ZERO {
+            self.registers[register.index()] = tag;
+        }
+    }
+
+    /// Makes every copy of a reported value plain, so that one mistake gives one report.
+    pub fn forgive(&mut self, junk: Junk) {
+        let same = |other: Junk| match (junk, other) {
+            (Junk::NeverSet { register, .. }, Junk::NeverSet { register: other, .. }) => register == other,
+            _ => junk == other,
+        };
+        self.registers
+            .iter_mut()
+            .filter(|tag| matches!(tag, Tag::Junk(other) if same(*other)))
+            .for_each(|tag| *tag = Tag::Plain);
+    }
+}
