@@ -2,8 +2,11 @@
 
 mod assembling;
 mod check;
+mod games;
 mod grading;
 mod mars;
 mod recorded_words;
+mod running;
+mod snapshots;
 mod source_errors;
 mod support;

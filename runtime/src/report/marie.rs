@@ -34,6 +34,7 @@ pub(super) fn add_stray_path(mut message: Message, image: &Image, machine: &Mach
     }
     message.notes.clear();
     if let Some(last) = (0..stray.0).rev().map(Address).find(|&address| is_instruction(address)) {
+        message.places.retain(|(place, _)| *place != last);
         message = message.at(last, "the program ran on from here into the data below");
     }
     message.help(RAN_INTO_DATA)

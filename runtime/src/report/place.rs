@@ -71,7 +71,11 @@ pub fn show_address(image: &Image, address: Address) -> String {
 pub fn show_value(image: &Image, value: u32) -> String {
     let is_address = match &image.program {
         Program::Mips(program) if value >= SMALL && value.wrapping_neg() > SMALL => {
-            region_of(program.settings.memory_config.layout(), Address(value)).is_some()
+            let (layout, address) = (program.settings.memory_config.layout(), Address(value));
+            // Everyday numbers in the millions lie in the text region too, but not among its instructions.
+            let is_near_code = [0, -4].into_iter().any(|offset| program.word_at(address.offset(offset)).is_some());
+            region_of(layout, address).is_some()
+                && (is_near_code || !layout.text.contains(address) && value >= layout.data.first)
         }
         _ => false,
     };

@@ -90,7 +90,13 @@ impl Finding {
 }
 
 fn junk_message(image: &Image, junk: Junk, used: Register, used_at: Address) -> Message {
-    let message = |title: String| Message::warning(title).at(used_at, format!("this uses {used}"));
+    let remark = match junk {
+        Junk::NeverSet { register, .. } | Junk::Clobbered { register, .. } if register != used => {
+            format!("this uses {used}, a copy of {register}")
+        }
+        _ => format!("this uses {used}"),
+    };
+    let message = |title: String| Message::warning(title).at(used_at, remark);
     match junk {
         Junk::NeverSet { register, copied_at } => {
             let message = message(format!("{register} is used, but was never set"));
@@ -104,7 +110,9 @@ fn junk_message(image: &Image, junk: Junk, used: Register, used_at: Address) -> 
             .help("check that the load has the same offset as the store, and that $sp has not moved between them"),
         Junk::Clobbered { register, call, changed_at } => {
             let message = message(format!("{register} is used after a call that may change it")).at(call, "the call");
-            let message = changed_at.into_iter().fold(message, |message, at| message.at(at, "and it does, here"));
+            let message = changed_at
+                .into_iter()
+                .fold(message, |message, at| message.at(at, format!("{register} is changed here")));
             message.help("keep the value in an $s register, or save it on the stack around the call")
         }
     }

@@ -90,7 +90,11 @@ impl Values {
         use Op::*;
         let (s, t) = (general(instruction, Field::S), general(instruction, Field::T));
         match instruction.op {
-            _ if copied(instruction, reads).is_some() => RegisterSet::EMPTY,
+            // Only a store to the stack has a good reason to copy what a call may have changed.
+            _ if copied(instruction, reads).is_some() => reads
+                .iter()
+                .filter(|source| matches!(self.shadow.get(*source), Tag::Junk(Junk::Clobbered { .. })))
+                .collect(),
             Xor | Sub | Subu | Slt | Sltu | Beq | Bne if s == t => RegisterSet::EMPTY,
             And | Mul if s == Register::ZERO || t == Register::ZERO => RegisterSet::EMPTY,
             Andi if instruction.unsigned_immediate() == 0 => RegisterSet::EMPTY,
