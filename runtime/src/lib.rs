@@ -10,6 +10,7 @@ pub mod java;
 mod machine;
 pub mod marie;
 pub mod mips;
+pub mod native;
 pub mod platform;
 pub mod report;
 

@@ -16,6 +16,14 @@ pub struct Jump {
     pub to: Address,
 }
 
+/// The parts of a machine that say where it is and how it got there.
+pub(crate) struct Progress<'a> {
+    pub pc: &'a mut Address,
+    pub steps: &'a mut u64,
+    pub calls: &'a mut Vec<Address>,
+    pub last_jump: &'a mut Option<Jump>,
+}
+
 macro_rules! either {
     ($machine:expr, $inner:ident => $body:expr) => {
         match $machine {
@@ -57,6 +65,10 @@ impl Machine {
 
     pub fn last_jump(&self) -> Option<Jump> {
         either!(self, machine => machine.last_jump)
+    }
+
+    pub(crate) fn progress_mut(&mut self) -> Progress<'_> {
+        either!(self, it => Progress { pc: &mut it.pc, steps: &mut it.steps, calls: &mut it.calls, last_jump: &mut it.last_jump })
     }
 
     pub fn host(&self) -> &Host {

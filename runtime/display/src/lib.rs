@@ -24,3 +24,13 @@ pub use driver::{run, run_unattended};
 pub use picture::Picture;
 pub use script::{Script, ScriptError};
 pub use settings::{MARS_SPEED, Mode, Settings};
+
+#[cfg(feature = "main")]
+mariner_runtime::export_main!(|image, launch, machine, advance| {
+    let settings = launch.display.as_deref().and_then(Settings::from_bytes).unwrap_or_default();
+    let max_steps = launch.max_steps.unwrap_or(u64::MAX);
+    if settings.has_effect() {
+        return run(image, machine, &settings, max_steps, advance);
+    }
+    advance(machine, max_steps).unwrap_or(mariner_runtime::Ending::StepLimit)
+});

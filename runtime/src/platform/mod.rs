@@ -1,5 +1,7 @@
 //! All that differs by operating system.
 
+pub mod linker;
 pub mod memory;
 pub mod sound;
 pub mod terminal;
+pub mod traps;

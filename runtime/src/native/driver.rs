@@ -1,0 +1,226 @@
+//! Passes a running program back and forth between translated code and the interpreter.
+
+use std::thread;
+
+use super::state::{Space, Visit};
+use super::{
+    ABANDONED_FRAMES, CLASS_COUNT, Code, Counting, FaultKind, FunctionTable, JUMPED_FROM, OUT_OF_STACK, Target,
+};
+use crate::image::Address;
+use crate::mips::Instruction;
+use crate::platform::traps::{self, Trap};
+use crate::{Access, Cause, Ending, Fault, Interruption, Jump, Machine, calls};
+
+/// How much of the caller's stack translated code may use. Any thread has this to spare.
+const MODEST_STACK: usize = 256 << 10;
+/// A program that needs more moves to a thread with this much, and `STACK_SLACK` more for services.
+const LARGE_STACK: usize = 32 << 20;
+const STACK_SLACK: usize = 1 << 20;
+/// How long to interpret before looking again whether changed code has been put back.
+const STALE_STEPS: u64 = 20_000;
+
+/// What a run has counted beside its steps.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// Instructions begun, by class, if classes are counted.
+    pub classes: [u64; CLASS_COUNT],
+    pub interpreted_steps: u64,
+}
+
+impl Tally {
+    /// Interprets as [`Machine::run`] does, counting the class of each instruction if `classes` has any.
+    pub fn interpret(
+        &mut self,
+        machine: &mut Machine,
+        classes: &[u8],
+        until_steps: u64,
+        mut pause_at: impl FnMut(Address) -> bool,
+    ) -> Option<Ending> {
+        let start = machine.steps();
+        let ending = match &mut *machine {
+            Machine::Mips(machine) if !classes.is_empty() => loop {
+                let (before, mut paused) = (machine.steps, false);
+                let instruction = machine.peek(machine.pc).and_then(Instruction::decode);
+                let ending = machine.run(until_steps.min(before + 1), |pc| {
+                    paused = pause_at(pc);
+                    true
+                });
+                if let Some(instruction) = instruction {
+                    self.classes[usize::from(classes[instruction.op as usize])] += machine.steps - before;
+                }
+                if ending.is_some() || paused || machine.steps >= until_steps {
+                    break ending;
+                }
+            },
+            machine => machine.run(until_steps, pause_at),
+        };
+        self.interpreted_steps += machine.steps() - start;
+        ending
+    }
+}
+
+/// Why [`Code::alternate`] stopped.
+enum Pause {
+    Done(Option<Ending>),
+    NeedsStack,
+}
+
+impl Code {
+    /// Runs `machine`, which must have been made from the image that was translated, until it ends.
+    /// If the translation was made with [`Counting::Limit`], gives `None` when exactly `until_steps` have begun.
+    pub fn run(&self, machine: &mut Machine, until_steps: u64, tally: &mut Tally) -> Option<Ending> {
+        if let Pause::Done(ending) = self.alternate(machine, until_steps, tally, MODEST_STACK) {
+            return ending;
+        }
+        let mut deeply = || match self.alternate(machine, until_steps, tally, LARGE_STACK) {
+            Pause::Done(ending) => ending,
+            Pause::NeedsStack => unreachable!("the large stack is never outgrown, only unwound"),
+        };
+        let moved = thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(LARGE_STACK + STACK_SLACK).spawn_scoped(scope, &mut deeply);
+            worker.ok().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        moved.unwrap_or_else(|| tally.interpret(machine, &self.tables.classes, until_steps, |_| false))
+    }
+
+    fn alternate(&self, machine: &mut Machine, until_steps: u64, tally: &mut Tally, stack: usize) -> Pause {
+        let classes = &self.tables.classes;
+        let Some(mut space) = Space::new(self, machine) else {
+            return Pause::Done(tally.interpret(machine, classes, until_steps, |_| false));
+        };
+        space.context().stack_limit = (&raw const space).addr().saturating_sub(stack);
+        loop {
+            let fuel = until_steps.saturating_sub(machine.steps()).min(i64::MAX as u64 / 2) as i64;
+            let fuel = fuel - i64::from(self.tables.fuel_margin);
+            let (mut until, mut may_pause) = (until_steps, fuel >= 0);
+            match self.target(machine.pc()).filter(|_| may_pause) {
+                Some(&target) if self.suits(machine) => {
+                    if let Some(ending) = self.visit(machine, &mut space, target, fuel, tally) {
+                        return Pause::Done(Some(ending));
+                    }
+                    if stack < LARGE_STACK && space.context().registers[OUT_OF_STACK] != 0 {
+                        return Pause::NeedsStack;
+                    }
+                }
+                Some(_) => (until, may_pause) = (until_steps.min(machine.steps() + STALE_STEPS), false),
+                None => {}
+            }
+            // At least one step is interpreted, which is what lets translated code leave any step to it.
+            let ending = tally.interpret(machine, classes, until, |pc| may_pause && self.target(pc).is_some());
+            if ending.is_some() || machine.steps() >= until_steps {
+                return Pause::Done(ending);
+            }
+        }
+    }
+
+    /// Whether the code is as it was translated, and no jump is half done.
+    fn suits(&self, machine: &Machine) -> bool {
+        match machine {
+            Machine::Mips(machine) => !machine.text_changed() && machine.delayed_jump.is_none(),
+            Machine::Marie(machine) => self.tables.assumed.iter().all(|stretch| {
+                let words = stretch.contents.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
+                words.zip(&machine.memory[stretch.start.0 as usize..]).all(|(assumed, &word)| assumed == word)
+            }),
+        }
+    }
+
+    fn visit(
+        &self,
+        machine: &mut Machine,
+        space: &mut Space,
+        target: Target,
+        fuel: i64,
+        tally: &mut Tally,
+    ) -> Option<Ending> {
+        space.load(machine);
+        let mut visit = Visit { code: self, machine, stop: None };
+        let (base, context) = (space.base, space.context());
+        context.counters = [0; 1 + CLASS_COUNT];
+        (context.counters[0], context.abandoned_count, context.visit) = (fuel, 0, (&raw mut visit).cast());
+        let most_frames = if self.tables.call_chains { calls::LONGEST_CHAIN } else { 0 };
+        // SAFETY: `Code::new`'s contract makes the target translated code for this kind of space. That code
+        // reaches only the space, and calls only the context's functions, which never trap and are given `visit`.
+        let outcome =
+            unsafe { traps::call(target.adapter, [base.addr(), target.function], self.extent(), most_frames) };
+        let Visit { machine, mut stop, .. } = visit;
+        space.save(machine);
+        let mut left = space.context().counters[0];
+        match outcome {
+            Ok(pc) => self.left_at(machine, space, Address(pc), stop.is_some()),
+            Err(trap) => left += self.trapped(machine, space, &trap, &mut stop),
+        }
+        if self.tables.counting != Counting::Off {
+            *machine.progress_mut().steps += (fuel - left) as u64;
+        }
+        tally
+            .classes
+            .iter_mut()
+            .zip(&space.context().counters[1..])
+            .for_each(|(total, count)| *total += count.unsigned_abs());
+        match (stop?, machine) {
+            (stop, Machine::Mips(machine)) => machine.interrupt(stop),
+            (Interruption::End(ending), _) => Some(ending),
+            (Interruption::Exception(cause), machine) => Some(Ending::Fault(Fault { pc: machine.pc(), cause })),
+        }
+    }
+
+    /// Notes where the program goes on, and how it got there.
+    fn left_at(&self, machine: &mut Machine, space: &mut Space, pc: Address, stopped: bool) {
+        let (context, progress) = (space.context(), machine.progress_mut());
+        if !stopped {
+            *progress.pc = pc;
+            let from = context.registers[JUMPED_FROM];
+            *progress.last_jump = (from != 0).then_some(Jump { from: Address(from), to: pc });
+        }
+        let frames = &context.abandoned[..(context.abandoned_count as usize).min(ABANDONED_FRAMES)];
+        if frames.is_empty() {
+            calls::leave(progress.calls, |call| pc.0.wrapping_sub(call.0) <= 8);
+        }
+        for (depth, &frame) in frames.iter().enumerate().rev() {
+            // The innermost frame's own call, if it was making one, has come back.
+            push_calls(progress.calls, &self.tables.functions[(frame >> 32) as usize], frame as u32, depth > 0);
+        }
+    }
+
+    /// Turns a trap into the interruption that the interpreter would have had. Gives the correction to the fuel.
+    fn trapped(&self, machine: &mut Machine, space: &mut Space, trap: &Trap, stop: &mut Option<Interruption>) -> i64 {
+        let (function, mark) = self.mark(trap.pc, true).expect("translated code traps only at its marks");
+        let progress = machine.progress_mut();
+        *progress.pc = function.sites[mark.site as usize].pc;
+        if self.tables.call_chains {
+            let callers = trap.return_addresses.iter().rev().filter_map(|&address| self.mark(address, false));
+            callers
+                .chain([(function, mark)])
+                .for_each(|(function, mark)| push_calls(progress.calls, function, mark.site, true));
+        }
+        let [first, second] = space.context().details;
+        let address = Address(trap.address.wrapping_sub(space.base.addr()) as u32);
+        let cause = match mark.fault.expect("the mark is a trap's") {
+            FaultKind::AddOverflow => Cause::Overflow { left: first.wrapping_sub(second) as i32, right: second as i32 },
+            FaultKind::SubOverflow => Cause::Overflow { left: first.wrapping_add(second) as i32, right: second as i32 },
+            FaultKind::MisalignedLoad => {
+                Cause::Misaligned { access: Access::Load, address: Address(first), size: second }
+            }
+            FaultKind::MisalignedStore => {
+                Cause::Misaligned { access: Access::Store, address: Address(first), size: second }
+            }
+            FaultKind::UnmappedLoad => Cause::OutOfRange { access: Access::Load, address },
+            FaultKind::UnmappedStore => Cause::OutOfRange { access: Access::Store, address },
+            FaultKind::Trap => Cause::Trap,
+            FaultKind::Stopped => return mark.fuel,
+        };
+        *stop = Some(cause.into());
+        mark.fuel
+    }
+}
+
+/// Adds the calls that `site` was inlined by, and itself if it is a call that is `in_progress`.
+fn push_calls(chain: &mut Vec<Address>, function: &FunctionTable, site: u32, in_progress: bool) {
+    let site = function.sites[site as usize];
+    if let Some(caller) = site.caller {
+        push_calls(chain, function, caller, true);
+    }
+    if site.is_call && in_progress {
+        calls::enter(chain, site.pc);
+    }
+}

@@ -1,0 +1,115 @@
+//! The start of a built executable.
+
+use std::ffi::{CStr, c_char, c_int};
+
+use super::{Code, Tables, Tally};
+use crate::host::Sandbox;
+use crate::image::{Codec, Image};
+use crate::{Ending, Host, Machine, codec, platform, report};
+
+const USAGE_STATUS: u8 = 2;
+
+/// The settings of a run, as `build` fixes them.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub max_steps: Option<u64>,
+    pub count: bool,
+    /// `MARINER_SEED` wins over this.
+    pub seed: Option<i64>,
+    pub sandbox: Option<String>,
+    /// The display's settings, for the runtime that has one.
+    pub display: Option<Vec<u8>>,
+}
+
+/// All that an executable carries beside its code.
+pub struct Payload {
+    pub image: Image,
+    pub tables: Tables,
+    pub launch: Launch,
+}
+
+codec! { struct Launch { max_steps, count, seed, sandbox, display } }
+codec! { struct Payload { image, tables, launch } }
+
+/// Runs a machine until it ends, or until this many steps have begun.
+pub type Advance<'a> = &'a mut (dyn FnMut(&mut Machine, u64) -> Option<Ending> + Send);
+
+/// Runs a machine to its end.
+pub type Play = fn(&Image, &Launch, &mut Machine, Advance) -> Ending;
+
+/// Defines the function that a built object's `main` calls, given a [`Play`].
+#[macro_export]
+macro_rules! export_main {
+    ($play:expr) => {
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn mariner_main(
+            argc: ::std::ffi::c_int,
+            argv: *const *const ::std::ffi::c_char,
+            functions: *const usize,
+            payload: *const u8,
+            length: usize,
+        ) -> ::std::ffi::c_int {
+            // SAFETY: only a built object calls this.
+            unsafe { $crate::native::main((argc, argv), functions, (payload, length), $play) }
+        }
+    };
+}
+
+#[cfg(feature = "main")]
+export_main!(
+    |_, launch, machine, advance| advance(machine, launch.max_steps.unwrap_or(u64::MAX)).unwrap_or(Ending::StepLimit)
+);
+
+/// Runs a built program and gives its exit status.
+///
+/// # Safety
+/// The arguments are those that the object's `main` passes on: C's own two, the translated functions'
+/// addresses, and the encoded payload with its length.
+pub unsafe fn main(
+    (argc, argv): (c_int, *const *const c_char),
+    functions: *const usize,
+    (payload, length): (*const u8, usize),
+    play: Play,
+) -> c_int {
+    // SAFETY: the object holds `length` bytes there.
+    let mut bytes = unsafe { std::slice::from_raw_parts(payload, length) };
+    let Payload { image, tables, launch } =
+        Payload::decode(&mut bytes).expect("the object and the runtime are of one build");
+    // SAFETY: the object holds one address for each function of its tables, and its code is never unmapped.
+    let code = unsafe {
+        let addresses = std::slice::from_raw_parts(functions, tables.functions.len());
+        Code::new(tables, addresses)
+    };
+    // SAFETY: C gives `main` `argc` strings.
+    let argument = |index| unsafe { CStr::from_ptr(*argv.add(index)) }.to_string_lossy().into_owned();
+    let arguments: Vec<String> = (1..argc.max(1) as usize).map(argument).collect();
+    platform::traps::ignore_closed_pipes();
+    let host = match host(&launch) {
+        Ok(host) => host,
+        Err(problem) => {
+            eprintln!("error: {problem}");
+            return USAGE_STATUS.into();
+        }
+    };
+    let (mut machine, mut tally) = (Machine::new(&image, host, &arguments), Tally::default());
+    let ending = play(&image, &launch, &mut machine, &mut |machine, until| code.run(machine, until, &mut tally));
+    // The chain would lack the calls that translated code made.
+    machine.progress_mut().calls.retain(|_| code.tables.call_chains);
+    let options = report::Options { exact_registers: code.tables.exact_state, count: launch.count };
+    report::finish(&image, &mut machine, ending, options).into()
+}
+
+fn host(launch: &Launch) -> Result<Host, String> {
+    let seed = match std::env::var_os("MARINER_SEED").filter(|seed| !seed.is_empty()) {
+        Some(seed) => {
+            let number = seed.to_str().and_then(|seed| seed.trim().parse().ok());
+            Some(number.ok_or_else(|| format!("MARINER_SEED is `{}`, which is not a whole number", seed.display()))?)
+        }
+        None => launch.seed,
+    };
+    let host = Host::standard().with_seed(seed);
+    let Some(folder) = &launch.sandbox else { return Ok(host) };
+    let sandbox = Sandbox::new(std::path::Path::new(folder))
+        .map_err(|error| format!("cannot use `{folder}` as the sandbox: {error}"))?;
+    Ok(host.with_sandbox(sandbox))
+}
