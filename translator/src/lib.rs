@@ -2,8 +2,13 @@
 
 pub mod assemble;
 pub mod diagnostic;
+pub mod engine;
 pub mod grade;
 pub mod inspect;
+pub mod link;
 pub mod listing;
 pub mod mars;
+pub mod output;
+pub mod race;
 pub mod source;
+pub mod translate;

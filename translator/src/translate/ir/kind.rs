@@ -1,0 +1,263 @@
+//! What a node can compute or do.
+
+use mariner_runtime::native::FaultKind;
+
+use super::{FunctionId, Variable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Type {
+    I16,
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
+impl Type {
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::I16 => 16,
+            Self::I32 | Self::F32 => 32,
+            Self::I64 | Self::F64 => 64,
+        }
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    /// The low bits of `value`, sign-extended.
+    pub const fn wrap(self, value: i64) -> i64 {
+        value << (64 - self.bits()) >> (64 - self.bits())
+    }
+
+    /// The low bits of `value`, zero-extended.
+    pub const fn unsigned(self, value: i64) -> u64 {
+        (value as u64) << (64 - self.bits()) >> (64 - self.bits())
+    }
+}
+
+/// Conversions give the node's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    SignExtend,
+    ZeroExtend,
+    Narrow,
+    Bitcast,
+    LeadingZeros,
+    /// The byte at this index of the context's read-only table.
+    Lookup,
+    FloatAbs,
+    FloatNegate,
+    Sqrt,
+    Floor,
+    Ceil,
+    Nearest,
+    Resize,
+    FromInteger,
+    /// Truncates and saturates; NaN gives 0.
+    ToInteger,
+    /// Turns every NaN into Java's.
+    CanonicalNan,
+}
+
+/// Integer arithmetic wraps, and shifts use the low bits of their amount.
+/// A divisor is never 0, nor -1 if signed: the lifter branches round those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightSigned,
+    RotateRight,
+    Div,
+    Rem,
+    DivUnsigned,
+    RemUnsigned,
+    FloatAdd,
+    FloatSub,
+    FloatMul,
+    FloatDiv,
+}
+
+impl Binary {
+    pub const fn commutes(self) -> bool {
+        matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor)
+    }
+
+    pub const fn divides(self) -> bool {
+        matches!(self, Self::Div | Self::Rem | Self::DivUnsigned | Self::RemUnsigned)
+    }
+}
+
+/// Gives 0 or 1. `Below` and `Above` are unsigned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Compare {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Below,
+    BelowOrEqual,
+    Above,
+    AboveOrEqual,
+    FloatEqual,
+    FloatLess,
+    FloatLessOrEqual,
+}
+
+impl Compare {
+    /// The opposite test, and the test with its operands exchanged. Float tests have neither here.
+    const fn relatives(self) -> Option<(Self, Self)> {
+        use Compare::*;
+        Some(match self {
+            Equal => (NotEqual, Equal),
+            NotEqual => (Equal, NotEqual),
+            Less => (GreaterOrEqual, Greater),
+            LessOrEqual => (Greater, GreaterOrEqual),
+            Greater => (LessOrEqual, Less),
+            GreaterOrEqual => (Less, LessOrEqual),
+            Below => (AboveOrEqual, Above),
+            BelowOrEqual => (Above, AboveOrEqual),
+            Above => (BelowOrEqual, Below),
+            AboveOrEqual => (Below, BelowOrEqual),
+            FloatEqual | FloatLess | FloatLessOrEqual => return None,
+        })
+    }
+
+    pub fn negated(self) -> Option<Self> {
+        self.relatives().map(|(negated, _)| negated)
+    }
+
+    pub fn swapped(self) -> Option<Self> {
+        self.relatives().map(|(_, swapped)| swapped)
+    }
+}
+
+/// What is known of where an access lands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Area {
+    Anywhere,
+    /// Through `$sp` or `$fp`. Only a hint.
+    Frame,
+    /// Proved to miss every word that the program names by a constant address.
+    Unnamed,
+}
+
+/// A guest memory access at `root + offset`, which wraps at 32 bits. The root is the node's first argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub offset: i32,
+    pub bytes: u8,
+    /// Whether a narrow load sign-extends.
+    pub signed: bool,
+    pub area: Area,
+    /// The hardware checks the address. If steps are counted, the fuel is the node's last argument.
+    pub may_fault: bool,
+    /// The root as an unsigned number plus the offset is proved to stay within 32 bits.
+    pub no_wrap: bool,
+}
+
+impl Access {
+    pub const fn new(offset: i32, bytes: u8, area: Area) -> Self {
+        Self { offset, bytes, signed: false, area, may_fault: false, no_wrap: false }
+    }
+
+    /// Whether two accesses through one root share a byte.
+    pub const fn overlaps(self, other: Self) -> bool {
+        let distance = other.offset.wrapping_sub(self.offset);
+        distance < self.bytes as i32 && distance > -(other.bytes as i32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum MemoryUse {
+    None,
+    Reads,
+    Writes,
+}
+
+/// Functions give the guest address at which they stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Callee {
+    Function(FunctionId),
+    /// The function, if any, at the guest address in the argument.
+    Dispatch,
+    /// The syscall, Input or Output at the guest address in the argument. Gives 0 unless it stops the program.
+    Service(MemoryUse),
+}
+
+impl Callee {
+    pub const fn memory_use(self) -> MemoryUse {
+        match self {
+            Self::Service(memory) => memory,
+            _ => MemoryUse::Writes,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Const(i64),
+    Param,
+    Unary(Unary),
+    Binary(Binary),
+    Compare(Compare),
+    Select,
+    /// Whether a signed `Add` or `Sub` overflows. The arguments are its operands and its result.
+    Overflows(Binary),
+    /// Variables exist only until [`super::ssa::build`] has run.
+    Get(Variable),
+    Set(Variable),
+    /// A register's home is its word in the context's register file.
+    ReadHome(Variable),
+    WriteHome(Variable),
+    Load(Access),
+    Store(Access),
+    /// Ends the program if its first argument is not zero. Then come two details of the fault, and perhaps the fuel.
+    Guard(FaultKind),
+    Call(Callee),
+    /// A result of the call in its argument.
+    Result(u8),
+    /// Whether the host's stack is nearly used up.
+    StackExhausted,
+    /// Notes the node's place in the chain of calls that a lost bet abandons.
+    Abandon,
+}
+
+impl Kind {
+    /// Depends on its arguments alone and does nothing else.
+    pub const fn is_pure(self) -> bool {
+        matches!(self, Self::Unary(_) | Self::Binary(_) | Self::Compare(_) | Self::Select | Self::Overflows(_))
+    }
+
+    /// Must run even if nothing uses it.
+    pub const fn has_effect(self) -> bool {
+        match self {
+            Self::Load(access) => access.may_fault,
+            Self::Set(_) | Self::WriteHome(_) | Self::Store(_) | Self::Guard(_) | Self::Call(_) | Self::Abandon => true,
+            _ => false,
+        }
+    }
+
+    pub const fn access(self) -> Option<Access> {
+        match self {
+            Self::Load(access) | Self::Store(access) => Some(access),
+            _ => None,
+        }
+    }
+
+    pub const fn access_mut(&mut self) -> Option<&mut Access> {
+        match self {
+            Self::Load(access) | Self::Store(access) => Some(access),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The optimiser's own SSA form, which lies between guest words and Cranelift IR.
+//!
+//! It exists because Cranelift cannot know which guest accesses alias or which checks are needless.
+//! A value is the node that computes it. Constants belong to no block.
+
+pub mod cfg;
+pub mod copy;
+mod kind;
+pub mod ssa;
+mod text;
+mod variables;
+
+use std::ops::{Index, IndexMut};
+
+pub use kind::*;
+use mariner_runtime::image::Address;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+pub use variables::{Variable, Variables};
+
+macro_rules! index_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+index_type!(Value);
+index_type!(BlockId);
+index_type!(PlaceId);
+index_type!(
+    /// One native function of a translation.
+    FunctionId
+);
+
+pub type Arguments = SmallVec<[Value; 4]>;
+
+/// A guest instruction, and the call through which it was inlined.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub pc: Address,
+    pub caller: Option<PlaceId>,
+    pub is_call: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub ty: Type,
+    pub args: Arguments,
+    pub place: PlaceId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub to: BlockId,
+    pub args: Vec<Value>,
+}
+
+impl From<BlockId> for Edge {
+    fn from(to: BlockId) -> Self {
+        Self { to, args: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ExitKind {
+    Jump,
+    /// Takes the first edge if its argument is not zero.
+    Branch,
+    /// Maps its argument to an edge; past the table's end, to the first.
+    Switch(Vec<u32>),
+    /// The arguments are the guest address to go on at, then the function's results.
+    #[default]
+    Return,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Exit {
+    pub kind: ExitKind,
+    pub args: Arguments,
+    pub edges: Vec<Edge>,
+    pub place: PlaceId,
+}
+
+impl Exit {
+    pub fn jump(edge: impl Into<Edge>, place: PlaceId) -> Self {
+        Self { kind: ExitKind::Jump, args: Arguments::new(), edges: vec![edge.into()], place }
+    }
+
+    pub fn branch(condition: Value, taken: impl Into<Edge>, other: impl Into<Edge>, place: PlaceId) -> Self {
+        Self { kind: ExitKind::Branch, args: [condition][..].into(), edges: vec![taken.into(), other.into()], place }
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
+        self.args.iter().chain(self.edges.iter().flat_map(|edge| &edge.args)).copied()
+    }
+
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.args.iter_mut().chain(self.edges.iter_mut().flat_map(|edge| &mut edge.args))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub params: Vec<Value>,
+    pub body: Vec<Value>,
+    pub exit: Exit,
+    /// Rarely run: laid out last, and not worth optimising.
+    pub cold: bool,
+}
+
+/// Block 0 is the entry, and no edge leads to it. Blocks that it does not reach are garbage.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub nodes: Vec<Node>,
+    pub blocks: Vec<Block>,
+    pub places: Vec<Place>,
+    constants: FxHashMap<(Type, i64), Value>,
+}
+
+impl Function {
+    pub const ENTRY: BlockId = BlockId(0);
+
+    pub fn new_block(&mut self, cold: bool) -> BlockId {
+        self.blocks.push(Block { cold, ..Block::default() });
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    /// A node that is in no block yet.
+    pub fn node(&mut self, kind: Kind, ty: Type, args: &[Value], place: PlaceId) -> Value {
+        self.nodes.push(Node { kind, ty, args: args.into(), place });
+        Value(self.nodes.len() as u32 - 1)
+    }
+
+    pub fn add_param(&mut self, block: BlockId, ty: Type) -> Value {
+        let param = self.node(Kind::Param, ty, &[], PlaceId(0));
+        self[block].params.push(param);
+        param
+    }
+
+    /// Equal constants are one value. Floats are given by their bits.
+    pub fn constant(&mut self, ty: Type, bits: i64) -> Value {
+        let bits = ty.wrap(bits);
+        if let Some(&known) = self.constants.get(&(ty, bits)) {
+            return known;
+        }
+        let value = self.node(Kind::Const(bits), ty, &[], PlaceId(0));
+        self.constants.insert((ty, bits), value);
+        value
+    }
+
+    /// The constant's value, sign-extended from its type.
+    pub fn as_constant(&self, value: Value) -> Option<i64> {
+        match self[value].kind {
+            Kind::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The operands of `value` if it is `x op constant`.
+    pub fn as_binary_constant(&self, value: Value, op: Binary) -> Option<(Value, i64)> {
+        let node = &self[value];
+        (node.kind == Kind::Binary(op)).then(|| Some((node.args[0], self.as_constant(node.args[1])?)))?
+    }
+
+    /// `value` as a sum of another value and a constant, which may be zero.
+    pub fn split_offset(&self, value: Value) -> (Value, i64) {
+        self.as_binary_constant(value, Binary::Add).unwrap_or((value, 0))
+    }
+
+    /// Appends nodes to `block`.
+    pub fn at(&mut self, block: BlockId, place: PlaceId) -> Cursor<'_> {
+        Cursor { function: self, block, place }
+    }
+
+    /// Puts an empty block on an edge and returns it.
+    pub fn split_edge(&mut self, from: BlockId, edge: usize) -> BlockId {
+        let cold = self[from].cold || self[self[from].exit.edges[edge].to].cold;
+        let middle = self.new_block(cold);
+        let onward = std::mem::replace(&mut self[from].exit.edges[edge], middle.into());
+        self[middle].exit = Exit::jump(onward, self[from].exit.place);
+        middle
+    }
+
+    /// Rewrites every operand in `block`.
+    pub fn map_operands(&mut self, block: BlockId, mut map: impl FnMut(Value) -> Value) {
+        let block = &mut self.blocks[block.index()];
+        for value in &block.body {
+            self.nodes[value.index()].args.iter_mut().for_each(|arg| *arg = map(*arg));
+        }
+        block.exit.operands_mut().for_each(|arg| *arg = map(*arg));
+    }
+
+    pub fn operands(&self, block: BlockId) -> impl Iterator<Item = Value> {
+        self[block].body.iter().flat_map(|&value| self[value].args.iter().copied()).chain(self[block].exit.operands())
+    }
+}
+
+/// Values that have been replaced by others.
+#[derive(Default)]
+pub struct Replacements(Vec<Option<Value>>);
+
+impl Replacements {
+    pub fn insert(&mut self, old: Value, new: Value) {
+        if self.0.len() <= old.index() {
+            self.0.resize(old.index() + 1, None);
+        }
+        self.0[old.index()] = Some(new);
+    }
+
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(&Some(new)) = self.0.get(value.index()) {
+            value = new;
+        }
+        value
+    }
+
+    pub fn apply(&self, function: &mut Function, blocks: &[BlockId]) {
+        if !self.0.is_empty() {
+            blocks.iter().for_each(|&block| function.map_operands(block, |value| self.resolve(value)));
+        }
+    }
+}
+
+/// The end of a block, where nodes are appended.
+pub struct Cursor<'a> {
+    pub function: &'a mut Function,
+    pub block: BlockId,
+    pub place: PlaceId,
+}
+
+impl Build for Cursor<'_> {
+    fn function(&mut self) -> &mut Function {
+        self.function
+    }
+
+    fn push(&mut self, kind: Kind, ty: Type, args: &[Value]) -> Value {
+        let value = self.function.node(kind, ty, args, self.place);
+        self.function[self.block].body.push(value);
+        value
+    }
+}
+
+/// Shorthands for whatever can append a node.
+pub trait Build {
+    fn function(&mut self) -> &mut Function;
+
+    fn push(&mut self, kind: Kind, ty: Type, args: &[Value]) -> Value;
+
+    fn int(&mut self, value: i64) -> Value {
+        self.function().constant(Type::I32, value)
+    }
+
+    /// A constant of the type of `like`.
+    fn constant_like(&mut self, like: Value, value: i64) -> Value {
+        let ty = self.function()[like].ty;
+        self.function().constant(ty, value)
+    }
+
+    fn unary(&mut self, op: Unary, ty: Type, x: Value) -> Value {
+        self.push(Kind::Unary(op), ty, &[x])
+    }
+
+    fn binary(&mut self, op: Binary, x: Value, y: Value) -> Value {
+        let ty = self.function()[x].ty;
+        self.push(Kind::Binary(op), ty, &[x, y])
+    }
+
+    fn binary_with(&mut self, op: Binary, x: Value, constant: i64) -> Value {
+        let y = self.constant_like(x, constant);
+        self.binary(op, x, y)
+    }
+
+    fn compare(&mut self, op: Compare, x: Value, y: Value) -> Value {
+        self.push(Kind::Compare(op), Type::I32, &[x, y])
+    }
+
+    fn compare_with(&mut self, op: Compare, x: Value, constant: i64) -> Value {
+        let y = self.constant_like(x, constant);
+        self.compare(op, x, y)
+    }
+
+    /// Whether `x` lies outside `first..=last`, counting round the end of its type.
+    fn outside(&mut self, x: Value, first: i64, last: i64) -> Value {
+        let distance = self.binary_with(Binary::Add, x, -first);
+        self.compare_with(Compare::Above, distance, last - first)
+    }
+
+    fn join_halves(&mut self, low: Value, high: Value) -> Value {
+        let [low, high] = [low, high].map(|half| self.unary(Unary::ZeroExtend, Type::I64, half));
+        let raised = self.binary_with(Binary::ShiftLeft, high, 32);
+        self.binary(Binary::Or, raised, low)
+    }
+
+    fn high_half(&mut self, wide: Value) -> Value {
+        let lowered = self.binary_with(Binary::ShiftRight, wide, 32);
+        self.unary(Unary::Narrow, Type::I32, lowered)
+    }
+
+    /// The low and the high word.
+    fn split_double(&mut self, double: Value) -> [Value; 2] {
+        let bits = self.unary(Unary::Bitcast, Type::I64, double);
+        [self.unary(Unary::Narrow, Type::I32, bits), self.high_half(bits)]
+    }
+
+    fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        let ty = self.function()[then].ty;
+        self.push(Kind::Select, ty, &[condition, then, otherwise])
+    }
+}
+
+macro_rules! indexed_by {
+    ($index:ty, $field:ident, $output:ty) => {
+        impl Index<$index> for Function {
+            type Output = $output;
+            fn index(&self, id: $index) -> &$output {
+                &self.$field[id.index()]
+            }
+        }
+
+        impl IndexMut<$index> for Function {
+            fn index_mut(&mut self, id: $index) -> &mut $output {
+                &mut self.$field[id.index()]
+            }
+        }
+    };
+}
+
+indexed_by!(Value, nodes, Node);
+indexed_by!(BlockId, blocks, Block);

@@ -1,0 +1,106 @@
+//! Mutable variables, which stand for guest registers until SSA form is built, and sets of them.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+use mariner_runtime::mips::{Register, RegisterSet};
+use mariner_runtime::native::{FIRST_COUNTER, JUMPED_FROM, OUT_OF_STACK};
+
+/// While lifting, a register's index or a counter. Passes number their own from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Variable(pub u8);
+
+impl Variable {
+    pub const LIMIT: usize = 128;
+    /// Homes that translated code only writes, as notes for the runtime.
+    pub const JUMPED_FROM: Self = Self(JUMPED_FROM as u8);
+    pub const OUT_OF_STACK: Self = Self(OUT_OF_STACK as u8);
+    /// Counts instructions down.
+    pub const FUEL: Self = Self(FIRST_COUNTER as u8);
+
+    /// Counts the instructions of one class down.
+    pub const fn class_counter(class: u8) -> Self {
+        Self(Self::FUEL.0 + 1 + class)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn is_counter(self) -> bool {
+        self.0 >= Self::FUEL.0
+    }
+}
+
+impl From<Register> for Variable {
+    fn from(register: Register) -> Self {
+        Self(register.index() as u8)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Variables(pub u128);
+
+impl Variables {
+    pub const EMPTY: Self = Self(0);
+    pub const ALL: Self = Self(u128::MAX);
+    pub const GENERAL: Self = Self(0xffff_fffe);
+    pub const FLOATS: Self = Self(0xffff_ffff << 32);
+    const EVEN_FLOATS: u128 = 0x5555_5555 << 32;
+
+    pub fn of(variable: impl Into<Variable>) -> Self {
+        Self(1 << variable.into().0)
+    }
+
+    pub const fn contains(self, variable: Variable) -> bool {
+        self.0 >> variable.0 & 1 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Variable> {
+        RegisterSet(self.0).iter().map(Variable::from)
+    }
+
+    /// With both halves of each double of which it holds one.
+    pub const fn with_whole_pairs(self) -> Self {
+        let pairs = (self.0 | self.0 >> 1) & Self::EVEN_FLOATS;
+        Self(self.0 | pairs | pairs << 1)
+    }
+}
+
+impl From<RegisterSet> for Variables {
+    fn from(registers: RegisterSet) -> Self {
+        Self(registers.0)
+    }
+}
+
+impl FromIterator<Variable> for Variables {
+    fn from_iter<I: IntoIterator<Item = Variable>>(variables: I) -> Self {
+        variables.into_iter().fold(Self::EMPTY, |set, variable| set | Self::of(variable))
+    }
+}
+
+impl BitOr for Variables {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Variables {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitAnd for Variables {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Sub for Variables {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

@@ -1,0 +1,238 @@
+//! Lowers the nodes that touch memory, check or call.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{
+    self as clif, AbiParam, ExtFuncData, ExternalName, GlobalValueData, InstBuilder, MemFlagsData, Signature,
+    UserExternalName, types,
+};
+use mariner_runtime::native::{ABANDONED_FRAMES, CONTEXT_OFFSET, FaultKind, Target};
+use mariner_runtime::platform::memory::GUARD_BYTES;
+
+use super::{Lowering, adapter_signature, clif_type, context};
+use crate::translate::ir::{Access, Binary, Callee, FunctionId, Kind, Node, Value, Variable};
+
+const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+
+impl Lowering<'_> {
+    pub(super) fn perform(&mut self, value: Value) -> Option<clif::Value> {
+        let (node, base) = (&self.function[value], self.base);
+        match node.kind {
+            Kind::ReadHome(register) => {
+                return Some(self.builder.ins().load(clif_type(node.ty), TRUSTED, base, context::home(register)));
+            }
+            Kind::WriteHome(register) => self.write_home(register, node.args[0]),
+            Kind::Load(access) => return Some(self.load(node, access)),
+            Kind::Store(access) => self.store(node, access),
+            Kind::Guard(kind) => self.guard(node, kind),
+            Kind::Call(callee) => return Some(self.call(node, callee)),
+            Kind::Result(index) => {
+                let stopped_at = self.value(node.args[0]);
+                let call = self.builder.func.dfg.value_def(stopped_at).unwrap_inst();
+                return Some(self.builder.inst_results(call)[1 + usize::from(index)]);
+            }
+            Kind::StackExhausted => {
+                let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
+                let stack = self.builder.ins().get_stack_pointer(types::I64);
+                return Some(self.builder.ins().icmp(IntCC::UnsignedLessThan, stack, limit));
+            }
+            Kind::Abandon => self.abandon(node),
+            other => unreachable!("{other:?} is gone by the time of lowering"),
+        }
+        None
+    }
+
+    fn write_home(&mut self, register: Variable, value: Value) {
+        let twin = self.value(value);
+        self.builder.ins().store(TRUSTED, twin, self.base, context::home(register));
+        if register == Variable::FUEL {
+            self.fuel_at_home = Some(value);
+        }
+    }
+
+    /// Makes sure that the fuel can be worked out from its home, and gives what must be added to that.
+    fn leave_fuel(&mut self, fuel: Option<Value>) -> i64 {
+        let Some(fuel) = fuel else { return 0 };
+        let (root, offset) = self.function.split_offset(fuel);
+        match self.fuel_at_home.map(|stored| self.function.split_offset(stored)) {
+            Some((same, stored_offset)) if same == root => offset - stored_offset,
+            _ => {
+                self.write_home(Variable::FUEL, root);
+                offset
+            }
+        }
+    }
+
+    /// The host address, offset and flags of an access.
+    fn address(
+        &mut self,
+        node: &Node,
+        access: Access,
+        fault: FaultKind,
+        fuel: Option<Value>,
+    ) -> (clif::Value, i32, MemFlagsData) {
+        let root = node.args[0];
+        // A small offset that wraps lands in the upper guard, as its true address is unmapped too.
+        let lands_in_guard = access.may_fault && (0..GUARD_BYTES as i32 - 8).contains(&access.offset);
+        let (index, offset) = match self.function.as_constant(root) {
+            Some(constant) => (
+                self.builder.ins().iconst(types::I64, i64::from((constant as i32).wrapping_add(access.offset) as u32)),
+                0,
+            ),
+            None if access.no_wrap || lands_in_guard => (self.widen(root, access.no_wrap), access.offset),
+            None => {
+                let root = self.value(root);
+                let wrapped = self.builder.ins().iadd_imm_s(root, i64::from(access.offset));
+                (self.builder.ins().uextend(types::I64, wrapped), 0)
+            }
+        };
+        let mut flags = MemFlagsData::new().with_notrap();
+        if access.may_fault {
+            let fuel = self.leave_fuel(fuel);
+            flags = flags.with_trap_code(Some(self.marks.trap(node.place, fault, fuel)));
+            self.builder.set_srcloc(self.marks.locate(node.place));
+        }
+        (self.builder.ins().iadd(self.base, index), offset, flags)
+    }
+
+    /// The root as 64 bits. A MARIE index is scaled after it is widened, where the host's addressing can do it.
+    fn widen(&mut self, root: Value, no_wrap: bool) -> clif::Value {
+        let is_marie = no_wrap && self.around.word.bits() == 16;
+        let (index, scale) =
+            self.function.as_binary_constant(root, Binary::ShiftLeft).filter(|_| is_marie).unwrap_or((root, 0));
+        let index = self.value(index);
+        let wide = self.builder.ins().uextend(types::I64, index);
+        self.builder.ins().ishl_imm_u(wide, scale)
+    }
+
+    fn load(&mut self, node: &Node, access: Access) -> clif::Value {
+        let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedLoad, node.args.get(1).copied());
+        let (ty, ins) = (clif_type(node.ty), self.builder.ins());
+        match (access.bytes, access.signed) {
+            (bytes, _) if u32::from(bytes) == ty.bytes() => ins.load(ty, flags, address, offset),
+            (1, true) => ins.sload8(ty, flags, address, offset),
+            (1, false) => ins.uload8(ty, flags, address, offset),
+            (_, true) => ins.sload16(ty, flags, address, offset),
+            (_, false) => ins.uload16(ty, flags, address, offset),
+        }
+    }
+
+    fn store(&mut self, node: &Node, access: Access) {
+        let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedStore, node.args.get(2).copied());
+        let (value, ins) = (self.value(node.args[1]), self.builder.ins());
+        match access.bytes {
+            bytes if u32::from(bytes) * 8 == node.ty.bits() => ins.store(flags, value, address, offset),
+            1 => ins.istore8(flags, value, address, offset),
+            _ => ins.istore16(flags, value, address, offset),
+        };
+    }
+
+    fn guard(&mut self, node: &Node, kind: FaultKind) {
+        let (mut failed, passed) = (self.new_block(true), self.new_block(self.function[self.block].cold));
+        // A guard from one arm of a branch tests the arm only when it fails, which is rare.
+        let condition = &self.function[node.args[0]];
+        let is_test = |&arg: &Value| matches!(self.function[arg].kind, Kind::Compare(_) | Kind::Overflows(_));
+        let in_two_steps = condition.kind == Kind::Binary(Binary::And) && condition.args.iter().all(is_test);
+        let tests = if in_two_steps { &condition.args[..] } else { &node.args[..1] };
+        for (index, &test) in tests.iter().enumerate() {
+            if index > 0 {
+                failed = self.new_block(true);
+            }
+            let test = self.value(test);
+            self.builder.ins().brif(test, failed, &[], passed, &[]);
+            self.builder.switch_to_block(failed);
+        }
+        if !matches!(kind, FaultKind::Trap | FaultKind::Stopped) {
+            for (detail, offset) in self.values(&node.args[1..3]).into_iter().zip([0, 4]) {
+                self.builder.ins().store(TRUSTED, detail, self.base, context::DETAILS + offset);
+            }
+        }
+        let at_home = self.fuel_at_home;
+        let fuel = self.leave_fuel(node.args.get(3).copied());
+        self.fuel_at_home = at_home;
+        let code = self.marks.trap(node.place, kind, fuel);
+        self.builder.set_srcloc(self.marks.locate(node.place));
+        // Cranelift would fold a block that only traps into the branch, which has another location.
+        if matches!(kind, FaultKind::Trap | FaultKind::Stopped) {
+            self.builder.ins().store(TRUSTED, self.base, self.base, context::DETAILS);
+        }
+        self.builder.ins().trap(code);
+        self.builder.switch_to_block(passed);
+    }
+
+    fn call(&mut self, node: &Node, callee: Callee) -> clif::Value {
+        let mut args = vec![self.base];
+        args.extend(self.values(&node.args));
+        self.fuel_at_home = None;
+        let call = match callee {
+            Callee::Function(id) => {
+                let callee = self.import(id);
+                self.builder.ins().call(callee, &args)
+            }
+            Callee::Service(_) => self.call_runtime(context::SERVICE, &args, types::I32),
+            Callee::Dispatch => return self.dispatch(&args),
+        };
+        self.builder.inst_results(call)[0]
+    }
+
+    fn import(&mut self, id: FunctionId) -> clif::FuncRef {
+        let (around, function) = (self.around, &mut *self.builder.func);
+        *self.callees.entry(id).or_insert_with(|| {
+            let signature = function.import_signature(around.signature(around.plan.units[id.index()].convention));
+            let name = ExternalName::user(function.declare_imported_user_function(UserExternalName::new(0, id.0)));
+            function.import_function(ExtFuncData { name, signature, colocated: true, patchable: false })
+        })
+    }
+
+    /// Calls one of the context's functions with the base and a guest address.
+    fn call_runtime(&mut self, field: i32, args: &[clif::Value], result: clif::Type) -> clif::Inst {
+        let mut signature = Signature::new(self.around.isa.default_call_conv());
+        signature.params = vec![AbiParam::new(types::I64), AbiParam::new(types::I32)];
+        signature.returns = vec![AbiParam::new(result)];
+        let signature = self.builder.import_signature(signature);
+        let function = self.builder.ins().load(types::I64, TRUSTED, self.base, field);
+        self.builder.ins().call_indirect(signature, function, args)
+    }
+
+    /// Calls the function at a guest address. If there is none, it is as if one had stopped right there.
+    fn dispatch(&mut self, args: &[clif::Value]) -> clif::Value {
+        let search = self.call_runtime(context::FIND, args, types::I64);
+        let target = self.builder.inst_results(search)[0];
+        let [found, done] = [self.function[self.block].cold; 2].map(|cold| self.new_block(cold));
+        let stopped_at = self.builder.append_block_param(done, types::I32);
+        self.builder.ins().brif(target, found, &[], done, &[args[1].into()]);
+        self.builder.switch_to_block(found);
+        let [adapter, function] = [offset_of!(Target, adapter), offset_of!(Target, function)]
+            .map(|offset| self.builder.ins().load(types::I64, TRUSTED, target, offset as i32));
+        let signature = self.builder.import_signature(adapter_signature(self.around.isa));
+        let call = self.builder.ins().call_indirect(signature, adapter, &[self.base, function]);
+        let result = self.builder.inst_results(call)[0];
+        self.builder.ins().jump(done, &[result.into()]);
+        self.builder.switch_to_block(done);
+        stopped_at
+    }
+
+    fn abandon(&mut self, node: &Node) {
+        let site = self.marks.site(self.function, node.place);
+        let count = self.builder.ins().load(types::I32, TRUSTED, self.base, context::ABANDONED_COUNT);
+        let next = self.builder.ins().iadd_imm_u(count, 1);
+        self.builder.ins().store(TRUSTED, next, self.base, context::ABANDONED_COUNT);
+        let slot = self.builder.ins().band_imm_u(count, ABANDONED_FRAMES as i64 - 1);
+        let slot = self.builder.ins().uextend(types::I64, slot);
+        let offset = self.builder.ins().ishl_imm_u(slot, 3);
+        let address = self.builder.ins().iadd(self.base, offset);
+        let frame = self.builder.ins().iconst(types::I64, i64::from(self.id.0) << 32 | i64::from(site));
+        self.builder.ins().store(TRUSTED, frame, address, context::ABANDONED);
+    }
+
+    /// Stores the context's address in the object's first data symbol, which the debug information reads.
+    pub(super) fn publish_registers(&mut self) {
+        let name = ExternalName::user(self.builder.func.declare_imported_user_function(UserExternalName::new(1, 0)));
+        let symbol = GlobalValueData::Symbol { name, offset: 0.into(), colocated: true, tls: false };
+        let symbol = self.builder.create_global_value(symbol);
+        let pointer = self.builder.ins().symbol_value(types::I64, symbol);
+        let context = self.builder.ins().iadd_imm_s(self.base, -(CONTEXT_OFFSET as i64));
+        self.builder.ins().store(TRUSTED, context, pointer, 0);
+    }
+}
