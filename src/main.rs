@@ -1,21 +1,26 @@
 //! The `mariner` command: one module for each subcommand's arguments and printing.
 
+mod bench;
+mod build;
 mod check;
 mod debug;
 mod display;
 mod inspect;
+mod manual;
 mod mars;
 mod run;
 mod settings;
 mod test;
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 /// Runs MARS MIPS and MARIE assembly as native code.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "mariner", version, after_help = manual::EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -24,7 +29,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Assemble a program and run it
+    #[command(after_help = manual::RUN_EXAMPLES)]
     Run(Box<run::Run>),
+    /// Translate a program to a native executable
+    #[command(after_help = manual::BUILD_EXAMPLES)]
+    Build(Box<build::Build>),
     /// Assemble a program and report its errors and warnings
     Check(check::Check),
     /// Step through a program, forwards and backwards
@@ -33,16 +42,43 @@ enum Command {
     Test(test::Test),
     /// Stand in for `java -jar Mars.jar`, with the same words and output
     Mars(mars::Mars),
+    /// Time a program on both engines, with the input given on standard input
+    #[command(after_help = manual::BENCH_EXAMPLES)]
+    Bench(bench::Bench),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
 
 fn main() -> ExitCode {
     // An error has been printed by the time it gets here.
     let result = match mars::Mars::from_process().map_or_else(|| Arguments::parse().command, Command::Mars) {
         Command::Run(run) => run.execute(),
+        Command::Build(build) => build.execute(),
+        Command::Bench(bench) => bench.execute(),
+        Command::Completions { shell } => print(&manual::completions(shell)).map(|()| ExitCode::SUCCESS),
+        Command::Man => manual::page().map_err(fail).and_then(|page| print(&page)).map(|()| ExitCode::SUCCESS),
         Command::Debug(debug) => debug.execute(),
         Command::Check(check) => check.execute(),
         Command::Test(test) => test.execute(),
         Command::Mars(mars) => mars.execute(),
     };
     result.unwrap_or_else(|status| status)
+}
+
+/// Prints an error that is not in how the command was used, and gives its status.
+fn fail(error: impl Display) -> ExitCode {
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+/// Writes to standard output. A reader that has gone away is no error.
+fn print(bytes: &[u8]) -> Result<(), ExitCode> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(fail(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
 }

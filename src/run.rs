@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use clap::Args;
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::{Ending, Host, Machine, report};
+use mariner_translator::engine::{Choice, Engine, Tally};
+use mariner_translator::translate::{Counting, Options};
 
 use crate::display::DisplayArgs;
 use crate::inspect::InspectArgs;
@@ -14,6 +16,9 @@ use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Run {
+    /// Translate at once [default: interpret, and translate if the run proves long]
+    #[arg(long, conflicts_with_all = ["interpret", "strict", "trace", "profile"])]
+    native: bool,
     /// Use only the reference interpreter
     #[arg(long)]
     interpret: bool,
@@ -38,7 +43,7 @@ pub struct Conditions {
     pub max_steps: Option<u64>,
     /// Seed the random streams that the program does not
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<i64>,
+    pub seed: Option<i64>,
     /// Let the program open files only in this folder
     #[arg(long, value_name = "DIR")]
     pub sandbox: Option<PathBuf>,
@@ -48,12 +53,34 @@ pub struct Conditions {
 }
 
 impl Conditions {
+    pub fn sandbox(&self) -> Result<Option<Sandbox>, ExitCode> {
+        let open = |folder: &PathBuf| {
+            Sandbox::new(folder)
+                .map_err(|error| wrong_usage(format!("cannot use {} as the sandbox: {error}", folder.display())))
+        };
+        self.sandbox.as_ref().map(open).transpose()
+    }
+
     pub fn host(&self) -> Result<Host, ExitCode> {
-        let host = Host::standard().with_seed(self.seed);
-        let Some(folder) = &self.sandbox else { return Ok(host) };
-        let sandbox = Sandbox::new(folder)
-            .map_err(|error| wrong_usage(format!("cannot use {} as the sandbox: {error}", folder.display())))?;
-        Ok(host.with_sandbox(sandbox))
+        Ok(self.sandbox()?.into_iter().fold(Host::standard().with_seed(self.seed), Host::with_sandbox))
+    }
+}
+
+/// What translated code must do for a run with these settings. A display runs the program in slices.
+pub fn translation_options(
+    count: bool,
+    max_steps: Option<u64>,
+    display: Option<&mariner_display::Settings>,
+) -> Options {
+    let counting = match (max_steps.is_some() || display.is_some(), count) {
+        (true, _) => Counting::Limit,
+        (false, true) => Counting::Count,
+        (false, false) => Counting::Off,
+    };
+    Options {
+        counting,
+        devices: display.is_some_and(mariner_display::Settings::may_use_keyboard),
+        ..Options::default()
     }
 }
 
@@ -71,13 +98,27 @@ impl Run {
         let image = &assembled.image;
         let mut machine = Machine::new(image, host, &self.conditions.args);
         let max_steps = self.conditions.max_steps.unwrap_or(u64::MAX);
-        let advance = |machine: &mut Machine, until_steps| machine.run(until_steps, |_| false);
+        let options = translation_options(self.count, self.conditions.max_steps, display.as_ref());
+        let (engine, mut tally) =
+            (Engine::new(image, self.choice(), Options { call_chains: true, ..options }), Tally::default());
+        let mut advance = |machine: &mut Machine, until_steps| engine.run(machine, until_steps, &mut tally);
         let ending = match &display {
             _ if self.inspect.is_on() => self.inspect.run(image, &mut machine, display.as_ref(), max_steps),
             Some(display) => mariner_display::run(image, &mut machine, display, max_steps, advance),
             None => advance(&mut machine, max_steps).unwrap_or(Ending::StepLimit),
         };
-        let options = report::Options { exact_registers: true, count: self.count };
+        if let Some(failure) = engine.failure() {
+            eprintln!("note: {failure}, so the program was interpreted");
+        }
+        let options = report::Options { exact_registers: engine.has_exact_state(), count: self.count };
         Ok(report::finish(image, &mut machine, ending, options).into())
+    }
+
+    fn choice(&self) -> Choice {
+        match (self.native, self.interpret) {
+            (true, _) => Choice::Native,
+            (_, true) => Choice::Interpret,
+            _ => Choice::Automatic,
+        }
     }
 }

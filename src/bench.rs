@@ -1,0 +1,68 @@
+//! `mariner bench`: times a user's own program on both engines.
+
+use std::io::{self, IsTerminal, Read};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Args;
+use mariner_runtime::{Ending, Host};
+use mariner_translator::race::{self, Race};
+
+use crate::run::Conditions;
+use crate::settings::Settings;
+use crate::{fail, print};
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    conditions: Conditions,
+}
+
+impl Bench {
+    pub fn execute(self) -> Result<ExitCode, ExitCode> {
+        let (conditions, sandbox) = (&self.conditions, self.conditions.sandbox()?);
+        let image = self.settings.assemble_within(conditions.sandbox.as_deref())?.image;
+        let input = read_input().map_err(|error| fail(format!("cannot read the input: {error}")))?;
+        let host = || {
+            let host = Host::in_memory(input.clone()).with_seed(conditions.seed.or(Some(0)));
+            sandbox.iter().cloned().fold(host, Host::with_sandbox)
+        };
+        let race = race::run(&image, &conditions.args, conditions.max_steps, host).map_err(fail)?;
+        if !race.agreed {
+            return Err(fail("the two engines gave different results; does the program change a file that it reads?"));
+        }
+        print(summary(&race).as_bytes())?;
+        if !matches!(race.ending, Ending::Exit(_)) {
+            eprintln!("warning: the program was stopped before its end; `mariner run` says why");
+            return Ok(race.ending.status().into());
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Both engines need all of it, so a terminal is not waited for.
+fn read_input() -> io::Result<Vec<u8>> {
+    let mut input = Vec::new();
+    if !io::stdin().is_terminal() {
+        io::stdin().read_to_end(&mut input)?;
+    }
+    Ok(input)
+}
+
+fn summary(race: &Race) -> String {
+    let milliseconds = |time: Duration| format!("{:.3} ms", time.as_secs_f64() * 1e3);
+    let rows = [
+        ("output", "the same on both engines".into()),
+        ("instructions", race.instructions.to_string()),
+        ("interpreted", milliseconds(race.interpreted)),
+        ("translation", milliseconds(race.translation)),
+        ("native", milliseconds(race.native)),
+        (
+            "speed-up",
+            format!("{:.1} times", race.interpreted.div_duration_f64(race.native.max(Duration::from_nanos(1)))),
+        ),
+    ];
+    rows.map(|(name, value)| format!("{name:<14}{value}\n")).concat()
+}
