@@ -1,0 +1,38 @@
+# A hot loop after a jump out of a hundred calls.
+# Sizes: 200000 for tests, 100000000 for native code.
+        .text
+main:
+        li    $v0, 5
+        syscall
+        move  $s0, $v0
+        la    $s6, hot
+        move  $s7, $sp
+        li    $a0, 100
+        jal   dive
+        break
+hot:    sll   $t0, $s1, 5
+        xor   $s1, $s1, $t0
+        srl   $t0, $s1, 7
+        addu  $s1, $s1, $t0
+        addu  $s1, $s1, $s0
+        addi  $s0, $s0, -1
+        bgtz  $s0, hot
+        move  $a0, $s1
+        li    $v0, 1
+        syscall
+        li    $a0, 10
+        li    $v0, 11
+        syscall
+        li    $v0, 10
+        syscall
+
+dive:   addi  $sp, $sp, -4
+        sw    $ra, 0($sp)
+        addi  $a0, $a0, -1
+        beqz  $a0, escape
+        jal   dive
+        lw    $ra, 0($sp)
+        addi  $sp, $sp, 4
+        jr    $ra
+escape: move  $sp, $s7
+        jr    $s6

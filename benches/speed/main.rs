@@ -1,0 +1,35 @@
+//! Measures every speed and memory figure of the manual, each as a ratio from this one run.
+//!
+//! `cargo bench --bench speed [-- SECTION...]`. The sections are `start`, `kernels`, `games`, `bets` and `build`.
+//! qemu and SPIM get columns if they are installed, and MARS if `MARS_JAR` names its jar.
+
+mod build;
+mod chart;
+mod kernels;
+mod measure;
+mod programs;
+mod start;
+
+use measure::Bench;
+
+type Section = (&'static str, fn(&Bench));
+
+/// `start` is first because a child's peak memory starts from its parent's.
+const SECTIONS: [Section; 5] = [
+    ("start", start::run),
+    ("kernels", kernels::run),
+    ("games", programs::games),
+    ("bets", programs::bets),
+    ("build", build::run),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let bench = Bench::new();
+    for (name, run) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            run(&bench);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What a run leaves behind, and how two runs are compared.
+
+use std::collections::BTreeSet;
+
+use mariner_runtime::image::{Address, Image, Program};
+use mariner_runtime::mips::layout::Region;
+use mariner_runtime::mips::table::TABLE;
+use mariner_runtime::mips::{Instruction, Op, Register};
+use mariner_runtime::native::Tally;
+use mariner_runtime::{Ending, Host, Machine};
+use mariner_translator::translate::{Counting, Fired, Options, Translation};
+
+/// How much is compared round each address that programs start from, unless all memory is.
+const WINDOW: u32 = 0x1000;
+
+/// A program with all that decides how it runs.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub image: &'a Image,
+    pub input: &'a str,
+    pub seed: i64,
+    pub max_steps: u64,
+    /// Reading all of MIPS's memory takes longer than most trials do.
+    pub all_memory: bool,
+}
+
+/// What a trial showed, beside that the engines agree.
+pub struct Findings {
+    pub ending: Ending,
+    pub steps: u64,
+    pub interpreted_steps: u64,
+    pub fired: Fired,
+}
+
+/// Every way of translating that gives different code.
+pub fn all_options() -> Vec<Options> {
+    let with = |counting, exact_state| Options { counting, exact_state, ..Options::default() };
+    let classes = Some(TABLE.iter().map(|row| row.op as u8 % 3).collect());
+    vec![
+        with(Counting::Off, false),
+        Options { call_chains: true, ..with(Counting::Count, false) },
+        with(Counting::Limit, false),
+        with(Counting::Off, true),
+        Options { call_chains: true, classes, ..with(Counting::Limit, true) },
+    ]
+}
+
+fn same<T: PartialEq + std::fmt::Debug>(what: &str, expected: T, found: T) -> Result<(), String> {
+    if expected == found { Ok(()) } else { Err(format!("{what}: interpreted {expected:x?}, translated {found:x?}")) }
+}
+
+impl Trial<'_> {
+    fn machine(&self) -> Machine {
+        Machine::new(self.image, Host::in_memory(self.input).with_seed(Some(self.seed)), &[])
+    }
+
+    /// The operations that the program's first steps run.
+    pub fn operations_run(&self) -> BTreeSet<Op> {
+        let (mut machine, mut seen) = (self.machine(), BTreeSet::from([self.machine().pc()]));
+        while machine.steps() < 2000 && machine.run(machine.steps() + 1, |_| false).is_none() {
+            seen.insert(machine.pc());
+        }
+        let Program::Mips(program) = &self.image.program else { return BTreeSet::new() };
+        seen.into_iter().filter_map(|pc| Some(Instruction::decode(program.word_at(pc)?)?.op)).collect()
+    }
+
+    /// Says what differs between the interpreter and code translated with `options`.
+    pub fn compare(&self, options: &Options) -> Result<Findings, String> {
+        let (mut reference, mut reference_tally) = (self.machine(), Tally::default());
+        let classes = options.classes.as_deref().unwrap_or_default();
+        let expected = reference_tally.interpret(&mut reference, classes, self.max_steps, |_| false);
+        // Without a limit, a program that never ends could not be compared.
+        let counting = if expected.is_none() { Counting::Limit } else { options.counting };
+        let translation =
+            Translation::new(self.image, &Options { counting, ..options.clone() }).map_err(|it| it.to_string())?;
+        let (mut machine, mut tally) = (self.machine(), Tally::default());
+        let found = translation.run(
+            &mut machine,
+            if counting == Counting::Limit { self.max_steps } else { u64::MAX },
+            &mut tally,
+        );
+
+        same("ending", &expected, &found)?;
+        let printed = |machine: &Machine| String::from_utf8_lossy(machine.host().captured()).into_owned();
+        same("output", printed(&reference), printed(&machine))?;
+        if counting != Counting::Off {
+            same("steps", reference.steps(), machine.steps())?;
+        }
+        same("classes", reference_tally.classes, tally.classes)?;
+        same("pc", reference.pc(), machine.pc())?;
+        if translation.has_exact_state() {
+            compare_registers(&reference, &machine)?;
+        }
+        if translation.has_exact_state() || !matches!(expected, Some(Ending::Fault(_))) {
+            self.compare_memory(&reference, &machine)?;
+        }
+        let ending = expected.unwrap_or(Ending::StepLimit);
+        Ok(Findings {
+            ending,
+            steps: reference.steps(),
+            interpreted_steps: tally.interpreted_steps,
+            fired: translation.fired.clone(),
+        })
+    }
+
+    fn compare_memory(&self, reference: &Machine, machine: &Machine) -> Result<(), String> {
+        match (reference, machine) {
+            (Machine::Mips(reference), Machine::Mips(machine)) => {
+                self.regions(reference).into_iter().try_for_each(|region| {
+                    first_difference(
+                        region.first,
+                        reference.memory.region_bytes(region),
+                        machine.memory.region_bytes(region),
+                    )
+                })
+            }
+            (Machine::Marie(reference), Machine::Marie(machine)) => {
+                first_difference(0, &*reference.memory, &*machine.memory)
+            }
+            _ => unreachable!("both are made from one image"),
+        }
+    }
+
+    fn regions(&self, machine: &mariner_runtime::mips::Machine) -> Vec<Region> {
+        let layout = machine.layout();
+        if self.all_memory {
+            return layout.writable().into();
+        }
+        let around = |middle: Address| {
+            let whole = layout.writable().into_iter().find(|region| region.contains(middle))?;
+            Some(Region {
+                first: middle.0.saturating_sub(WINDOW).max(whole.first),
+                last: (middle.0 + WINDOW - 1).min(whole.last),
+            })
+        };
+        [layout.data_start, layout.stack_pointer].into_iter().filter_map(around).collect()
+    }
+}
+
+fn first_difference<T: PartialEq + std::fmt::Debug>(start: u32, expected: &[T], found: &[T]) -> Result<(), String> {
+    if expected == found {
+        return Ok(());
+    }
+    let mut pairs = expected.iter().zip(found).zip(start..);
+    pairs.try_for_each(|((expected, found), address)| same(&format!("memory at {address:#x}"), expected, found))
+}
+
+fn compare_registers(reference: &Machine, machine: &Machine) -> Result<(), String> {
+    match (reference, machine) {
+        (Machine::Mips(reference), Machine::Mips(machine)) => {
+            Register::all().try_for_each(|it| same(&it.to_string(), reference.get(it), machine.get(it)))?;
+            same("coprocessor 0", reference.control, machine.control)
+        }
+        (Machine::Marie(reference), Machine::Marie(machine)) => same("AC", reference.accumulator, machine.accumulator),
+        _ => unreachable!("both are made from one image"),
+    }
+}

@@ -1,0 +1,129 @@
+//! Seeded programs for both machines, and the shrinking of one that fails.
+
+use std::collections::BTreeSet;
+use std::panic;
+
+use mariner_runtime::Ending;
+use mariner_runtime::mips::table::TABLE;
+use mariner_translator::assemble::{self, Assembled};
+use mariner_translator::translate::{Fired, Options};
+
+use crate::compare::{self, Findings, Trial};
+use crate::random::Dice;
+use crate::{marie, mips};
+
+const QUICK_SHARE: u64 = 500;
+pub const INPUT: &str = "3\n-7\n2147\n0\n12\n5\n1\n-1\n";
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
+
+#[derive(Debug, Default)]
+struct Totals {
+    exited: u64,
+    faulted: u64,
+    reached_limit: u64,
+    /// Ran more steps as translated code than not.
+    mostly_native: u64,
+    /// In how many programs each pass changed something.
+    fired: Fired,
+}
+
+impl Totals {
+    fn add(&mut self, findings: Findings) {
+        *match findings.ending {
+            Ending::Exit(_) => &mut self.exited,
+            Ending::Fault(_) => &mut self.faulted,
+            _ => &mut self.reached_limit,
+        } += 1;
+        self.mostly_native += u64::from(2 * findings.interpreted_steps < findings.steps);
+        findings.fired.into_keys().for_each(|pass| *self.fired.entry(pass).or_default() += 1);
+    }
+}
+
+struct Case<'a> {
+    name: &'a str,
+    options: Options,
+    max_steps: u64,
+    all_memory: bool,
+}
+
+impl Case<'_> {
+    fn assemble(&self, source: &str) -> Result<Assembled, String> {
+        assemble::text(self.name, source, &assemble::Options::default()).map_err(|errors| errors.to_string())
+    }
+
+    fn trial<'a>(&self, assembled: &'a Assembled) -> Trial<'a> {
+        Trial { image: &assembled.image, input: INPUT, seed: 1, max_steps: self.max_steps, all_memory: self.all_memory }
+    }
+
+    fn compare(&self, assembled: &Assembled) -> Result<Findings, String> {
+        panic::catch_unwind(|| self.trial(assembled).compare(&self.options)).unwrap_or_else(|_| Err("a panic".into()))
+    }
+
+    /// Drops runs of lines, shorter and shorter, for as long as the engines still differ.
+    fn shrink(&self, source: &str) -> (String, String) {
+        let difference = |lines: &[&str]| self.compare(&self.assemble(&lines.join("\n")).ok()?).err();
+        let mut lines: Vec<&str> = source.lines().collect();
+        for run in [16, 8, 4, 3, 2, 1, 2, 1, 1] {
+            for start in (0..lines.len()).rev() {
+                let shorter = [&lines[..start.min(lines.len())], &lines[(start + run).min(lines.len())..]].concat();
+                if shorter.len() < lines.len() && difference(&shorter).is_some() {
+                    lines = shorter;
+                }
+            }
+        }
+        (lines.join("\n"), difference(&lines).unwrap_or_default())
+    }
+}
+
+/// Compares the engines on many programs, and shows each trial to `observe`.
+fn run(name: &str, generate: fn(&mut Dice) -> String, passes: &[&str], mut observe: impl FnMut(Trial)) {
+    let (first, count) = (setting("MARINER_FIRST_SEED", 0), setting("MARINER_PROGRAMS", QUICK_SHARE));
+    let (mut totals, all_options) = (Totals::default(), compare::all_options());
+    for seed in first..first + count {
+        let mut dice = Dice::new(seed);
+        let source = generate(&mut dice);
+        let case = Case {
+            name,
+            options: dice.pick(&all_options),
+            max_steps: dice.between(2000, 30_000) as u64,
+            all_memory: seed % 128 == 0,
+        };
+        let assembled =
+            case.assemble(&source).unwrap_or_else(|errors| panic!("seed {seed} does not assemble:\n{errors}"));
+        totals.add(case.compare(&assembled).unwrap_or_else(|_| {
+            let (small, difference) = case.shrink(&source);
+            panic!(
+                "seed {seed}: {difference}\nwith a limit of {} steps and {:?}\n\n{small}\n",
+                case.max_steps, case.options
+            )
+        }));
+        observe(case.trial(&assembled));
+    }
+    println!("{count} programs like {name}: {totals:#?}");
+    if count >= QUICK_SHARE {
+        assert!(totals.exited > count / 3, "too few programs run to their end");
+        assert!(totals.faulted > 0 && totals.reached_limit > 0, "some way of ending is never tried");
+        assert!(totals.mostly_native > count / 2, "too little runs as translated code");
+        passes.iter().for_each(|pass| assert!(totals.fired.contains_key(pass), "no program makes `{pass}` fire"));
+    }
+}
+
+#[test]
+fn mips_programs_do_the_same_on_both_engines() {
+    let mut unseen: BTreeSet<_> = TABLE.iter().map(|row| row.op).collect();
+    let passes = ["checks", "forward", "inline", "nan", "promote", "selects", "unroll", "version"];
+    run("generated.asm", mips::generate, &passes, |trial| {
+        if !unseen.is_empty() {
+            unseen = &unseen - &trial.operations_run();
+        }
+    });
+    assert!(unseen.is_empty() || setting("MARINER_PROGRAMS", QUICK_SHARE) < QUICK_SHARE, "no program runs {unseen:?}");
+}
+
+#[test]
+fn marie_programs_do_the_same_on_both_engines() {
+    run("generated.mas", marie::generate, &["forward", "inline", "promote", "selects", "unroll"], |_| {});
+}

@@ -1,0 +1,175 @@
+//! Makes MARIE programs: loops, subroutines, pointers that may hit anything, and code that patches itself.
+
+use crate::random::Dice;
+
+const VARIABLES: [&str; 5] = ["a", "b", "c", "d", "first"];
+const CONSTANTS: [&str; 4] = ["one", "two", "big", "odd"];
+const POINTERS: [&str; 2] = ["p", "q"];
+const SUBROUTINES: i32 = 2;
+
+struct Generator<'a> {
+    dice: &'a mut Dice,
+    lines: Vec<String>,
+    /// Words that statements need, to be put after the code.
+    words: Vec<String>,
+    labels: u32,
+    subroutine: i32,
+    called: [bool; SUBROUTINES as usize + 1],
+    budget: i32,
+}
+
+pub fn generate(dice: &mut Dice) -> String {
+    if dice.one_in(12) {
+        return noise(dice);
+    }
+    let budget = dice.between(3, 14);
+    let mut generator = Generator {
+        dice,
+        lines: Vec::new(),
+        words: Vec::new(),
+        labels: 0,
+        subroutine: 0,
+        called: Default::default(),
+        budget,
+    };
+    generator.program();
+    generator.lines.join("\n")
+}
+
+/// Words at random, with operands that mostly stay among them, perhaps at the end of memory.
+fn noise(dice: &mut Dice) -> String {
+    let (origin, length) = (dice.pick(&[0, 0x100, 0xfe8]), dice.between(4, 24));
+    let mut word = || dice.between(0, 15) << 12 | (origin + dice.between(0, length + 2)) & 0xfff;
+    format!("ORG {origin:03X}\n{}", (0..length).map(|_| format!("HEX 0{:04X}\n", word())).collect::<String>())
+}
+
+impl Generator<'_> {
+    fn emit(&mut self, lines: &str) {
+        self.lines.extend(lines.split("; ").map(String::from));
+    }
+
+    fn label(&mut self) -> String {
+        self.labels += 1;
+        format!("l{}", self.labels)
+    }
+
+    fn word(&mut self, contents: &str) -> String {
+        let label = self.label();
+        self.words.push(format!("{label}, {contents}"));
+        label
+    }
+
+    fn source(&mut self) -> &'static str {
+        if self.dice.one_in(2) { self.dice.pick(&VARIABLES) } else { self.dice.pick(&CONSTANTS) }
+    }
+
+    /// Somewhere for a pointer to start: mostly an array, but also a variable, a constant or code.
+    fn target(&mut self) -> &'static str {
+        self.dice.pick(&["first", "first", "800", "800", "0FFC", "second", "a", "c", "two", "start"])
+    }
+
+    fn program(&mut self) {
+        let origin = self.dice.pick(&["000", "100"]);
+        self.emit(&format!("ORG {origin}; start, Clear"));
+        self.body();
+        self.emit("Load a; Output; Halt");
+        for subroutine in 1..=SUBROUTINES {
+            if self.called[subroutine as usize] {
+                (self.subroutine, self.budget) = (subroutine, self.dice.between(1, 4));
+                self.emit(&format!("s{subroutine}, HEX 0"));
+                self.body();
+                if self.dice.one_in(8) {
+                    self.emit(&format!("Load s{subroutine}; Add one; Store s{subroutine}"));
+                }
+                self.emit(&format!("JumpI s{subroutine}"));
+            }
+        }
+        let [a, b, odd] = [(); 3].map(|()| self.dice.pick(&[0, 1, -1, 5, 32767, -32768, 4096]));
+        let (p, q) = (self.target(), self.target());
+        self.lines.append(&mut self.words);
+        self.emit(&format!(
+            "p, ADR {p}; q, ADR {q}; a, DEC {a}; b, DEC {b}; c, DEC 3; one, DEC 1; two, DEC 2; d, DEC 0"
+        ));
+        self.emit(&format!("big, HEX 7FF0; odd, DEC {odd}; first, DEC 4; second, DEC -2; DEC 9; DEC 0"));
+    }
+
+    fn body(&mut self) {
+        while self.budget > 0 {
+            self.statement();
+        }
+    }
+
+    fn statements(&mut self, most: i32) {
+        (0..self.dice.between(1, most)).for_each(|_| self.statement());
+    }
+
+    fn statement(&mut self) {
+        self.budget -= 1;
+        let (source, variable, pointer) = (self.source(), self.dice.pick(&VARIABLES), self.dice.pick(&POINTERS));
+        let line = match self.dice.between(if self.budget > 0 { 0 } else { 6 }, 23) {
+            0..=3 => return self.counted_loop(),
+            4..=5 => return self.conditional(),
+            6..=7 => return self.patch(),
+            8 => return self.computed_jump(),
+            9..=10 if self.subroutine < SUBROUTINES => {
+                let callee = self.dice.between(self.subroutine + 1, SUBROUTINES);
+                self.called[callee as usize] = true;
+                format!("JnS s{callee}; Add one")
+            }
+            9..=13 => format!("Load {variable}; {} {source}; Store {variable}", self.dice.pick(&["Add", "Subt"])),
+            14..=16 => format!("{} {pointer}", self.dice.pick(&["LoadI", "StoreI", "AddI"])),
+            17..=18 => {
+                format!("Load {pointer}; Add {}; Store {pointer}", self.dice.pick(&["one", "one", "two", "odd"]))
+            }
+            19 => format!("Store {variable}"),
+            20 => format!("{}; {} {source}", self.skip(), self.dice.pick(&["Add", "Load", "Subt"])),
+            21 => format!("LoadImmi {:04X}", self.dice.between(0, 0xfff)),
+            _ => self.dice.pick(&["Output", "Output", "Input", "Clear"]).into(),
+        };
+        self.emit(&line);
+    }
+
+    fn skip(&mut self) -> String {
+        format!("Skipcond {}", self.dice.pick(&["000", "400", "800", "0C00"]))
+    }
+
+    fn conditional(&mut self) {
+        let (end, source, skip) = (self.label(), self.source(), self.skip());
+        self.emit(&format!("Subt {source}; {skip}; Jump {end}"));
+        self.statements(2);
+        self.emit(&format!("{end}, Add one"));
+    }
+
+    fn counted_loop(&mut self) {
+        let trips = format!("DEC {}", self.dice.pick(&[1, 2, 5, 12, 60]));
+        let (top, counter, trips) = (self.label(), self.word("DEC 0"), self.word(&trips));
+        self.emit(&format!("Load {trips}; {top}, Store {counter}"));
+        self.statements(4);
+        self.emit(&format!("Load {counter}; Subt one; Skipcond 400; Jump {top}"));
+    }
+
+    /// The textbook's array walk, or an instruction made up in an empty word.
+    fn patch(&mut self) {
+        let (slot, op, target) =
+            (self.label(), self.dice.pick(&["Load", "Store", "Add", "Subt", "LoadImmi", "LoadI"]), self.target());
+        if self.dice.one_in(3) {
+            let (template, before) =
+                (self.word(&format!("{op} {target}")), self.dice.pick(&["HEX 0", "Load a", "Halt"]));
+            self.emit(&format!("Load {template}; Store {slot}; Load b; {slot}, {before}"));
+        } else {
+            let step = self.dice.pick(&["one", "one", "one", "two", "odd"]);
+            self.emit(&format!("{slot}, {op} {target}; Store d; Load {slot}; Add {step}; Store {slot}"));
+        }
+    }
+
+    fn computed_jump(&mut self) {
+        let (row, end, skip) = (self.label(), self.label(), self.skip());
+        let (cell, how, base) = match self.dice.one_in(2) {
+            true => (self.label(), true, self.word(&format!("Jump {row}"))),
+            false => (self.word("HEX 0"), false, self.word(&format!("ADR {row}"))),
+        };
+        let jump = if how { format!("{cell}, Jump {row}") } else { format!("JumpI {cell}") };
+        self.emit(&format!("Load a; {skip}; Clear; Skipcond 400; Load one; Add {base}; Store {cell}; {jump}"));
+        self.emit(&format!("{row}, Jump {end}; Output; {end}, Store c"));
+    }
+}

@@ -1,0 +1,131 @@
+//! Makes MIPS programs that mostly run for a while: ordinary ones, with a share of every kind of mischief.
+//!
+//! `$s0` to `$s2` count loops, `$s3` and `$s4` are pointers, and `$t8` is scratch. Any other register is fair game.
+
+mod control;
+mod data;
+
+use crate::random::Dice;
+
+const PROCEDURES: i32 = 3;
+const VALUES: [&str; 10] = ["$t0", "$t1", "$t2", "$t3", "$t4", "$a0", "$a1", "$v0", "$v1", "$s5"];
+
+struct Generator<'a> {
+    dice: &'a mut Dice,
+    text: String,
+    labels: u32,
+    /// Jump tables, to be put with the data.
+    tables: String,
+    delayed: bool,
+    self_modifying: bool,
+    /// The procedure being written, which calls only later ones; 0 is the main program.
+    procedure: i32,
+    called: [bool; PROCEDURES as usize + 1],
+    loop_depth: i32,
+    /// How many more statements may be written.
+    budget: i32,
+    /// One value or address in this many is likely to fault.
+    mischief: i32,
+}
+
+macro_rules! emit {
+    ($generator:expr, $($format:tt)*) => {{
+        let line = format!($($format)*);
+        $generator.text += &line.replace("; ", "\n");
+        $generator.text.push('\n');
+    }};
+}
+use emit;
+
+pub fn generate(dice: &mut Dice) -> String {
+    let (delayed, self_modifying, has_handler) = (dice.one_in(8), dice.one_in(24), dice.one_in(6));
+    let layout = if dice.one_in(20) { dice.pick(&["compact-data", "compact-text"]) } else { "default" };
+    let mut generator = Generator {
+        mischief: if has_handler { 6 } else { dice.pick(&[10, 60, 1000]) },
+        budget: dice.between(4, 22),
+        dice,
+        text: String::new(),
+        labels: 0,
+        tables: String::new(),
+        delayed,
+        self_modifying,
+        procedure: 0,
+        called: Default::default(),
+        loop_depth: 0,
+    };
+    let switch = |on: bool, flag: &'static str| if on { flag } else { "" };
+    let flags = [switch(delayed, "--delayed-branching"), switch(self_modifying, "--self-modifying")].join(" ");
+    emit!(generator, "# mariner: --memory-config {layout} {flags}");
+    generator.program();
+    if has_handler {
+        emit!(generator, ".ktext {}", if layout == "default" { "0x80000180" } else { "0x4180" });
+        emit!(generator, "mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; mfc0 $k1, $13; addu $v1, $v1, $k1; eret");
+    }
+    generator.data();
+    generator.text
+}
+
+impl Generator<'_> {
+    fn label(&mut self) -> String {
+        self.labels += 1;
+        format!("l{}", self.labels)
+    }
+
+    fn register(&mut self) -> &'static str {
+        if self.dice.one_in(30) { "$zero" } else { self.dice.pick(&VALUES) }
+    }
+
+    fn is_mischievous(&mut self) -> bool {
+        self.dice.one_in(self.mischief)
+    }
+
+    fn program(&mut self) {
+        emit!(self, ".text; main: addiu $fp, $sp, -68; addiu $sp, $sp, -132; la $s3, array; la $s4, array+32");
+        for _ in 0..self.dice.between(1, 4) {
+            self.set_value();
+        }
+        while self.budget > 0 {
+            self.statement();
+        }
+        emit!(self, "finish:");
+        for _ in 0..self.dice.between(0, 3) {
+            self.print();
+        }
+        let ending = self.dice.pick(&["li $v0, 10; syscall", "li $v0, 17; syscall", "j last; nop"]);
+        emit!(self, "{ending}");
+        for procedure in 1..=PROCEDURES {
+            if self.called[procedure as usize] {
+                (self.procedure, self.budget) = (procedure, self.dice.between(1, 6));
+                self.procedure_body();
+            }
+        }
+        emit!(self, "last:");
+    }
+
+    fn statements(&mut self, most: i32) {
+        for _ in 0..self.dice.between(1, most) {
+            self.statement();
+        }
+    }
+
+    fn statement(&mut self) {
+        self.budget -= 1;
+        let may_nest = self.budget > 0;
+        match self.dice.between(if may_nest { 0 } else { 26 }, 99) {
+            0..=11 if self.loop_depth < 3 => self.counted_loop(),
+            0..=19 => self.conditional(),
+            20..=21 => self.jump_table(),
+            22..=25 => self.unusual_control(),
+            26..=31 if self.procedure < PROCEDURES => self.call(),
+            26..=53 => self.any_instruction(),
+            54..=66 => self.arithmetic(),
+            67..=78 => self.slot(),
+            79..=86 => self.indexed(),
+            87..=90 => self.pointer(),
+            91..=93 => self.floats(),
+            94..=96 => self.set_value(),
+            97 => self.read(),
+            _ => self.print(),
+        }
+    }
+}

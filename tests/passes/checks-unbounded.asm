@@ -1,0 +1,5 @@
+# Nothing bounds this sum, so its check stays, though its result is never used.
+# count: 1 Guard(AddOverflow)
+        li    $v0, 5
+        syscall
+        add   $zero, $v0, $v0
