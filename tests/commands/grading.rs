@@ -224,3 +224,25 @@ fn a_mistake_in_the_suite_names_its_line() {
         );
     }
 }
+
+#[test]
+fn a_case_presses_keys_and_expects_a_picture() {
+    // Paints the first unit with the code of each key.
+    let source = "poll: lw $t0, 0xffff0000\nbeqz $t0, poll\nlw $t0, 0xffff0004\nsw $t0, ($gp)\nj poll";
+    let case = |keys| {
+        format!(
+            "[[case]]\nkeys = '{keys}'\npicture = 'a.png'\ndisplay = {{ size = [4, 2], unit = [2, 2], base = 0x10008000 }}"
+        )
+    };
+    let scratch = Scratch::with(&[
+        ("a.asm", source),
+        ("right.toml", &case("10 a, 90 end")),
+        ("wrong.toml", &case("10 b, 90 end")),
+    ]);
+    let picture =
+        mariner_display::Picture { size: mariner_display::Size::new(4, 2), pixels: [0x61, 0x61, 0, 0].repeat(2) };
+    scratch.write("a.png", picture.to_png().unwrap());
+    assert_passes(scratch.mariner("test right.toml a.asm", ""));
+    let why = "4 pixels differ; the first, at x 0 and y 0, should be 0x000061, but is 0x000062";
+    assert_fails(scratch.mariner("test wrong.toml a.asm", ""), why);
+}

@@ -3,6 +3,7 @@
 use std::io;
 use std::time::Instant;
 
+use mariner_display::{Picture, Settings};
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, Program};
 use mariner_runtime::marie::{self, MEMORY_WORDS};
@@ -11,6 +12,7 @@ use mariner_runtime::{Ending, Host, Machine, report};
 use tempfile::TempDir;
 
 use super::compare::{self, Mode};
+use super::picture;
 use super::state::{State, symbol};
 use super::submission::Submission;
 use super::suite::{Case, Suite};
@@ -27,6 +29,7 @@ pub struct Finished<'s> {
     pub status: u8,
     /// The registers that the convention protects, as they were at the call.
     protected: Vec<(Register, u32)>,
+    picture: Option<Picture>,
     scratch: TempDir,
 }
 
@@ -52,11 +55,12 @@ pub fn run<'s>(case: &Case, submission: &'s Submission) -> Result<Finished<'s>, 
         }
         _ => Vec::new(),
     };
-    match (execute(case, &mut state.machine), &case.call) {
+    let (ending, picture) = execute(case, picture::settings(case, image)?, &mut state.machine);
+    match (ending, &case.call) {
         (Ending::Exit(_), Some(routine)) if Some(state.machine.pc()) != return_address => {
             Err(format!("`{routine}` did not return: the program ended inside it"))
         }
-        (Ending::Exit(status), _) => Ok(Finished { state, status, protected, scratch }),
+        (Ending::Exit(status), _) => Ok(Finished { state, status, protected, picture, scratch }),
         (ending, _) => {
             let message = report::describe(image, &state.machine, &ending, true);
             Err(message.map_or("the program was stopped".into(), |message| message.render(image, false)))
@@ -100,15 +104,18 @@ fn enter(state: &mut State, routine: &str, convention: bool) -> Result<Address, 
     }
 }
 
-fn execute(case: &Case, machine: &mut Machine) -> Ending {
+fn execute(case: &Case, devices: Option<Settings>, machine: &mut Machine) -> (Ending, Option<Picture>) {
     let start = Instant::now();
-    loop {
-        match machine.run(case.max_steps.min(machine.steps() + SLICE_STEPS), |_| false) {
-            Some(ending) => return ending,
-            None if machine.steps() >= case.max_steps => return Ending::StepLimit,
-            None if start.elapsed() > case.max_time => return Ending::TimeLimit,
-            None => {}
+    let advance = |machine: &mut Machine, until_steps: u64| loop {
+        match machine.run(until_steps.min(machine.steps() + SLICE_STEPS), |_| false) {
+            None if start.elapsed() > case.max_time => break Some(Ending::TimeLimit),
+            None if machine.steps() < until_steps => {}
+            ending => break ending,
         }
+    };
+    match devices {
+        Some(devices) => mariner_display::run_unattended(machine, &devices, case.max_steps, advance),
+        None => (advance(machine, case.max_steps).unwrap_or(Ending::StepLimit), None),
     }
 }
 
@@ -127,6 +134,7 @@ impl Finished<'_> {
         );
         checks.extend(case.expect.iter().map(|(key, value)| self.state.check(key, value)));
         checks.extend(case.writes.iter().map(|(name, expected)| self.check_file(name, expected, case.mode)));
+        checks.extend(case.picture.iter().map(|expected| picture::check(expected, self.picture.as_ref())));
         checks.extend(self.protected.iter().map(|&(register, before)| self.check_restored(register, before)));
         checks.into_iter().filter_map(Result::err).reduce(|all, next| all + "\n" + &next)
     }

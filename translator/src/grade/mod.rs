@@ -3,6 +3,7 @@
 mod case;
 mod compare;
 mod model;
+mod picture;
 mod report;
 mod state;
 mod submission;

@@ -36,7 +36,7 @@ pub fn fill_from_model(suite: &Suite, model: &Path) -> Result<Suite, String> {
 
 fn fill(table: &mut dyn TableLike, case: &Case, finished: &Finished) -> Result<(), String> {
     let stdout = finished.stdout();
-    if case.stdout.is_none() && (case.call.is_none() || !stdout.is_empty()) {
+    if case.stdout.is_none() && (case.call.is_none() && case.picture.is_none() || !stdout.is_empty()) {
         let text = if case.mode == Mode::Pattern { regex_lite::escape(&stdout) } else { stdout };
         table.insert("stdout", value(text));
     }

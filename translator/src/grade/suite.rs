@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mariner_display::{Picture, Script, Size, detect};
 use mariner_runtime::host::Limits;
-use mariner_runtime::image::{FileId, SourceFile, Span};
+use mariner_runtime::image::{Address, FileId, SourceFile, Span};
 use toml::Spanned;
 
 use super::compare::{Expected, Mode};
-use super::suite_file::{Assignments, CaseFile, SuiteFile};
+use super::suite_file::{Assignments, CaseFile, DisplayFile, SuiteFile};
 use super::value::Value;
 use crate::assemble::{self, Options};
 use crate::diagnostic::{Diagnostics, Problem};
@@ -53,6 +54,9 @@ pub struct Case {
     pub record: Vec<String>,
     pub convention: bool,
     pub forbid: Vec<String>,
+    pub keys: Option<Script>,
+    pub picture: Option<Picture>,
+    pub display: detect::Request,
     pub max_steps: u64,
     pub max_time: Duration,
     pub limits: Limits,
@@ -83,7 +87,7 @@ impl Suite {
     pub fn complete(self) -> Result<Self, Diagnostics> {
         let checks_nothing = |case: &&Case| {
             let lists = case.writes.len() + case.expect.len() + case.forbid.len();
-            case.stdout.is_none() && case.status.is_none() && lists == 0 && !case.convention
+            case.stdout.is_none() && case.status.is_none() && case.picture.is_none() && lists == 0 && !case.convention
         };
         match self.cases.iter().find(checks_nothing) {
             Some(case) => {
@@ -175,6 +179,9 @@ impl Reader<'_> {
             expect: values(case.expect)?,
             record: case.record.unwrap_or_default(),
             forbid: case.forbid.unwrap_or_default().into_iter().map(mnemonic).collect::<Result<_, _>>()?,
+            keys: case.keys.map(keys).transpose()?,
+            picture: case.picture.map(|name| self.picture(&name)).transpose()?,
+            display: case.display.map(display).transpose()?.unwrap_or_default(),
             max_steps: case.max_steps.unwrap_or(DEFAULT_STEPS),
             max_time: amount(case.max_seconds)?.map_or(DEFAULT_TIME, Duration::from_secs_f64),
             limits: Limits {
@@ -197,6 +204,11 @@ impl Reader<'_> {
             (None, Some(file)) => (file.span(), String::from_utf8_lossy(&self.input(&file)?).into_owned()),
         };
         Expected::new(text, mode).map(Some).map_err(|why| (why, place))
+    }
+
+    fn picture(&self, name: &Spanned<String>) -> Result<Picture, Mistake> {
+        Picture::from_png(&self.bytes(name)?)
+            .map_err(|error| (format!("cannot read this as a PNG: {error}"), name.span()))
     }
 
     fn path(&self, name: &Spanned<String>) -> Result<PathBuf, Mistake> {
@@ -243,6 +255,19 @@ fn amount(number: Option<Spanned<f64>>) -> Result<Option<f64>, Mistake> {
         }
         _ => Ok(number.map(Spanned::into_inner)),
     }
+}
+
+fn keys(script: Spanned<String>) -> Result<Script, Mistake> {
+    script.get_ref().parse::<Script>().map_err(|error| (error.to_string(), script.span()))
+}
+
+fn display(written: Spanned<DisplayFile>) -> Result<detect::Request, Mistake> {
+    let DisplayFile { size, unit, base } = *written.get_ref();
+    if size.iter().chain(&unit).flatten().any(|side| !(1..=1024).contains(side)) || base.is_some_and(|it| it % 4 != 0) {
+        return Err(("widths and heights are from 1 to 1024, and the base is a multiple of 4".into(), written.span()));
+    }
+    let [size, unit] = [size, unit].map(|sides| sides.map(|[width, height]| Size::new(width, height)));
+    Ok(detect::Request { is_wanted: false, size, unit, base: base.map(Address) })
 }
 
 fn mnemonic(word: Spanned<String>) -> Result<String, Mistake> {

@@ -25,6 +25,14 @@ pub struct SuiteFile {
     pub case: Vec<Spanned<CaseFile>>,
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DisplayFile {
+    pub size: Option<[u32; 2]>,
+    pub unit: Option<[u32; 2]>,
+    pub base: Option<u32>,
+}
+
 macro_rules! case_file {
     ($($key:ident: $kind:ty,)*) => {
         #[derive(Clone, Default, Deserialize)]
@@ -60,6 +68,9 @@ case_file! {
     record: Vec<String>,
     convention: Spanned<bool>,
     forbid: Vec<Spanned<String>>,
+    keys: Spanned<String>,
+    picture: Spanned<String>,
+    display: Spanned<DisplayFile>,
     max_steps: u64,
     max_output: u64,
     max_file_size: u64,
