@@ -10,6 +10,7 @@ mod manual;
 mod mars;
 mod run;
 mod settings;
+mod stats;
 mod test;
 
 use std::fmt::Display;

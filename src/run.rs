@@ -8,11 +8,13 @@ use clap::Args;
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::{Ending, Host, Machine, report};
 use mariner_translator::engine::{Choice, Engine, Tally};
+use mariner_translator::stats::Classes;
 use mariner_translator::translate::{Counting, Options};
 
 use crate::display::DisplayArgs;
 use crate::inspect::InspectArgs;
 use crate::settings::Settings;
+use crate::stats::{self, StatsArgs};
 
 #[derive(Args)]
 pub struct Run {
@@ -31,6 +33,8 @@ pub struct Run {
     conditions: Conditions,
     #[command(flatten)]
     inspect: InspectArgs,
+    #[command(flatten)]
+    stats: StatsArgs,
     #[command(flatten)]
     display: DisplayArgs,
 }
@@ -99,16 +103,22 @@ impl Run {
         let mut machine = Machine::new(image, host, &self.conditions.args);
         let max_steps = self.conditions.max_steps.unwrap_or(u64::MAX);
         let options = translation_options(self.count, self.conditions.max_steps, display.as_ref());
-        let (engine, mut tally) =
-            (Engine::new(image, self.choice(), Options { call_chains: true, ..options }), Tally::default());
+        let classes = self.stats.classes(image)?;
+        let options = Options { call_chains: true, classes: classes.as_ref().map(Classes::by_op), ..options };
+        let (engine, mut tally) = (Engine::new(image, self.choice(), options), Tally::default());
         let mut advance = |machine: &mut Machine, until_steps| engine.run(machine, until_steps, &mut tally);
-        let ending = match &display {
+        let mut ending = match &display {
             _ if self.inspect.is_on() => self.inspect.run(image, &mut machine, display.as_ref(), max_steps),
             Some(display) => mariner_display::run(image, &mut machine, display, max_steps, advance),
             None => advance(&mut machine, max_steps).unwrap_or(Ending::StepLimit),
         };
         if let Some(failure) = engine.failure() {
             eprintln!("note: {failure}, so the program was interpreted");
+        }
+        if let Some(classes) = &classes {
+            // A failure to write takes the place of the program's own ending.
+            ending = machine.host_mut().flush().err().unwrap_or(ending);
+            stats::show(classes, &tally, &mut machine);
         }
         let options = report::Options { exact_registers: engine.has_exact_state(), count: self.count };
         Ok(report::finish(image, &mut machine, ending, options).into())

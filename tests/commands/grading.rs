@@ -246,3 +246,23 @@ fn a_case_presses_keys_and_expects_a_picture() {
     let why = "4 pixels differ; the first, at x 0 and y 0, should be 0x000061, but is 0x000062";
     assert_fails(scratch.mariner("test wrong.toml a.asm", ""), why);
 }
+
+#[test]
+fn a_long_call_sees_what_the_case_set() {
+    // Each runs long enough to be translated, and reads a word that the program itself never writes.
+    let mips =
+        ".data\nstep: .word 1\n.text\nf: lw $t0, step\nadd $v0, $v0, $t0\naddi $a0, $a0, -1\nbnez $a0, f\njr $ra";
+    let case = |step: i32| {
+        format!(
+            "[[case]]\ncall = 'f'\nset = {{ a0 = 500000, step = {step} }}\nexpect = {{ v0 = {} }}\n",
+            500_000 * step
+        )
+    };
+    assert_passes(grade(&(case(3) + &case(1) + &case(5)), mips));
+    let marie = "JnS F\nHalt\nF, HEX 0\nL, Load Sum\nAdd Step\nStore Sum\nLoad N\nSubt One\nStore N\nSkipcond 400\nJump L\n\
+                 Load M\nSubt One\nStore M\nSkipcond 400\nJump L\nLoad Sum\nJumpI F\n\
+                 Sum, DEC 0\nStep, DEC 1\nN, DEC 7\nM, DEC 4\nOne, DEC 1";
+    let case =
+        |step: i32| format!("[[case]]\ncall = 'F'\nset = {{ Step = {step} }}\nexpect = {{ ac = {} }}\n", 7 * step);
+    assert_passes(grade(&(case(3) + &case(1) + &case(5)), marie));
+}

@@ -9,4 +9,5 @@ mod recorded_words;
 mod running;
 mod snapshots;
 mod source_errors;
+mod stats;
 mod support;

@@ -68,3 +68,10 @@ fn it_is_mars_when_started_under_that_name() {
     let printed = outcome(Command::new(scratch.path("mars")).arg(scratch.path("a.asm")), "").stdout;
     assert!(printed.starts_with("mariner ") && printed.ends_with("\n\n-5\n"), "{printed}");
 }
+
+#[test]
+fn a_translated_run_shows_the_same_count_and_state() {
+    let source = ".data\nn: .word 0\n.text\nx: addi $t0, $t0, 1\nsw $t0, n\nblt $t0, 1000000, x";
+    assert_eq!(mars(source, "ic"), (0, "\n7000001\n\n".into()));
+    assert_eq!(mars(source, "b dec t0 0x10010000-0x10010000"), (0, "\n1000000\n1000000\t\n".into()));
+}

@@ -1,28 +1,6 @@
-//! Snapshots of what the assemblers say, in tests/source-errors. `UPDATE_SNAPSHOTS=1` rewrites them.
-//!
-//! A case is `=== ARGUMENTS`, then each file after `--- NAME`, then what is printed after `--- status N`.
-
-use crate::support::{Scratch, files_under, repository};
-
-/// The case with its expectation made afresh.
-fn replay(case: &str) -> String {
-    let given = case.split("--- status ").next().unwrap();
-    let mut parts = given.split("--- ");
-    let arguments = parts.next().unwrap();
-    let files: Vec<_> = parts.map(|part| part.split_once('\n').unwrap()).collect();
-    let outcome = Scratch::with(&files).mariner(arguments, "");
-    format!("=== {given}--- status {}\n{}{}", outcome.status, outcome.stdout, outcome.stderr)
-}
+//! Snapshots of what the assemblers say.
 
 #[test]
 fn messages_match_their_snapshots() {
-    for path in files_under(&repository().join("tests/source-errors"), "txt") {
-        let recorded = std::fs::read_to_string(&path).unwrap();
-        let actual: String = recorded.split("=== ").skip(1).map(replay).collect();
-        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-            std::fs::write(&path, &actual).unwrap();
-        } else {
-            assert!(actual == recorded, "{} now reads:\n{actual}", path.display());
-        }
-    }
+    crate::snapshots::check_folder("tests/source-errors");
 }

@@ -11,4 +11,5 @@ pub mod mars;
 pub mod output;
 pub mod race;
 pub mod source;
+pub mod stats;
 pub mod translate;

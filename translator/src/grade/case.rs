@@ -16,6 +16,8 @@ use super::picture;
 use super::state::{State, symbol};
 use super::submission::Submission;
 use super::suite::{Case, Suite};
+use crate::engine::{Choice, Engine, Tally};
+use crate::translate::{Counting, Options};
 
 /// The clock is looked at after this many instructions.
 const SLICE_STEPS: u64 = 50_000;
@@ -33,37 +35,58 @@ pub struct Finished<'s> {
     scratch: TempDir,
 }
 
-/// Why the submission fails the case, if it does.
-pub fn failure(suite: &Suite, case: &Case, submission: &Submission) -> Option<String> {
-    match submission.check_instructions(suite, &case.forbid).and_then(|()| run(case, submission)) {
-        Ok(finished) => finished.failure(case),
-        Err(why) => Some(why),
-    }
+/// Runs cases on one submission, which is translated at most once for all of them.
+pub struct Runner<'s> {
+    submission: &'s Submission,
+    plain: Engine<'s>,
+    with_devices: Engine<'s>,
 }
 
-pub fn run<'s>(case: &Case, submission: &'s Submission) -> Result<Finished<'s>, String> {
-    let image = &submission.assembled.image;
-    let (host, scratch) =
-        confined_host(case, submission).map_err(|error| format!("cannot set up the case: {error}"))?;
-    let mut state = State::new(image, Machine::new(image, host, &case.args));
-    let return_address = case.call.as_ref().map(|routine| enter(&mut state, routine, case.convention)).transpose()?;
-    case.set.iter().try_for_each(|(key, value)| state.set(key, value))?;
-    let protected = match &state.machine {
-        Machine::Mips(machine) if case.convention => {
-            let registers = SAVED.map(Register::general).into_iter().chain([Register::GP, Register::SP]);
-            registers.map(|register| (register, machine.get(register))).collect()
+impl<'s> Runner<'s> {
+    pub fn new(submission: &'s Submission) -> Self {
+        // With all state exact, a message is the same whether or not the run was translated.
+        let options = Options { counting: Counting::Limit, exact_state: true, call_chains: true, ..Options::default() };
+        let engine = |devices| {
+            Engine::new(&submission.assembled.image, Choice::Automatic, Options { devices, ..options.clone() })
+        };
+        Self { submission, plain: engine(false), with_devices: engine(true) }
+    }
+
+    /// Why the submission fails the case, if it does.
+    pub fn failure(&self, suite: &Suite, case: &Case) -> Option<String> {
+        match self.submission.check_instructions(suite, &case.forbid).and_then(|()| self.run(case)) {
+            Ok(finished) => finished.failure(case),
+            Err(why) => Some(why),
         }
-        _ => Vec::new(),
-    };
-    let (ending, picture) = execute(case, picture::settings(case, image)?, &mut state.machine);
-    match (ending, &case.call) {
-        (Ending::Exit(_), Some(routine)) if Some(state.machine.pc()) != return_address => {
-            Err(format!("`{routine}` did not return: the program ended inside it"))
-        }
-        (Ending::Exit(status), _) => Ok(Finished { state, status, protected, picture, scratch }),
-        (ending, _) => {
-            let message = report::describe(image, &state.machine, &ending, true);
-            Err(message.map_or("the program was stopped".into(), |message| message.render(image, false)))
+    }
+
+    pub fn run(&self, case: &Case) -> Result<Finished<'s>, String> {
+        let (submission, image) = (self.submission, &self.submission.assembled.image);
+        let (host, scratch) =
+            confined_host(case, submission).map_err(|error| format!("cannot set up the case: {error}"))?;
+        let mut state = State::new(image, Machine::new(image, host, &case.args));
+        let return_address =
+            case.call.as_ref().map(|routine| enter(&mut state, routine, case.convention)).transpose()?;
+        case.set.iter().try_for_each(|(key, value)| state.set(key, value))?;
+        let protected = match &state.machine {
+            Machine::Mips(machine) if case.convention => {
+                let registers = SAVED.map(Register::general).into_iter().chain([Register::GP, Register::SP]);
+                registers.map(|register| (register, machine.get(register))).collect()
+            }
+            _ => Vec::new(),
+        };
+        let devices = picture::settings(case, image)?;
+        let engine = if devices.is_some() { &self.with_devices } else { &self.plain };
+        let (ending, picture) = execute(case, engine, devices, &mut state.machine);
+        match (ending, &case.call) {
+            (Ending::Exit(_), Some(routine)) if Some(state.machine.pc()) != return_address => {
+                Err(format!("`{routine}` did not return: the program ended inside it"))
+            }
+            (Ending::Exit(status), _) => Ok(Finished { state, status, protected, picture, scratch }),
+            (ending, _) => {
+                let message = report::describe(image, &state.machine, &ending, true);
+                Err(message.map_or("the program was stopped".into(), |message| message.render(image, false)))
+            }
         }
     }
 }
@@ -104,10 +127,15 @@ fn enter(state: &mut State, routine: &str, convention: bool) -> Result<Address, 
     }
 }
 
-fn execute(case: &Case, devices: Option<Settings>, machine: &mut Machine) -> (Ending, Option<Picture>) {
+fn execute(
+    case: &Case,
+    engine: &Engine,
+    devices: Option<Settings>,
+    machine: &mut Machine,
+) -> (Ending, Option<Picture>) {
     let start = Instant::now();
     let advance = |machine: &mut Machine, until_steps: u64| loop {
-        match machine.run(until_steps.min(machine.steps() + SLICE_STEPS), |_| false) {
+        match engine.run(machine, until_steps.min(machine.steps() + SLICE_STEPS), &mut Tally::default()) {
             None if start.elapsed() > case.max_time => break Some(Ending::TimeLimit),
             None if machine.steps() < until_steps => {}
             ending => break ending,

@@ -50,7 +50,8 @@ pub fn grade(suite: &Suite, path: &Path) -> Graded {
     let attempt = || match Submission::assemble(suite, path) {
         Err(errors) => Graded::refused(suite, path, &errors.to_string()),
         Ok(submission) => {
-            let failure = |case| case::failure(suite, case, &submission).map(|why| report::tidy(&why));
+            let runner = case::Runner::new(&submission);
+            let failure = |case| runner.failure(suite, case).map(|why| report::tidy(&why));
             Graded {
                 name: path.display().to_string(),
                 refusal: None,

@@ -5,12 +5,12 @@ use std::path::Path;
 use mariner_runtime::Machine;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, value};
 
-use super::case::{self, Finished};
+use super::case::{Finished, Runner};
 use super::compare::Mode;
 use super::submission::Submission;
 use super::suite::{Case, Suite};
 use super::value::Value;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Diagnostics, Problem};
 
 /// The suite with the missing expectations added to its text. The model must meet those that are there.
 /// The error is a whole message.
@@ -18,12 +18,12 @@ pub fn fill_from_model(suite: &Suite, model: &Path) -> Result<Suite, String> {
     // The teacher's own link may be followed.
     let model = if model.is_symlink() { model.canonicalize().unwrap_or(model.to_owned()) } else { model.to_owned() };
     let submission = Submission::assemble(suite, &model).map_err(|errors| errors.to_string())?;
-    let invalid =
-        |error: toml_edit::TomlError| crate::diagnostic::Diagnostics::from(Problem::Suite(error.message().into()));
+    let invalid = |error: toml_edit::TomlError| Diagnostics::from(Problem::Suite(error.message().into()));
     let mut document: DocumentMut = suite.text().parse().map_err(|error| invalid(error).to_string())?;
+    let runner = Runner::new(&submission);
     for (index, case) in suite.cases.iter().enumerate() {
         let table = document["case"][index].as_table_like_mut();
-        let filled = case::run(case, &submission).and_then(|finished| match (finished.failure(case), table) {
+        let filled = runner.run(case).and_then(|finished| match (finished.failure(case), table) {
             (Some(why), _) => Err(why),
             (None, table) => table.map_or(Ok(()), |table| fill(table, case, &finished)),
         });

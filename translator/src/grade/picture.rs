@@ -1,6 +1,6 @@
 //! Cases that press keys and look at the bitmap display.
 
-use mariner_display::{Bitmap, Picture, Settings, Size, detect};
+use mariner_display::{Picture, Settings, Size, detect};
 use mariner_runtime::image::Image;
 
 use super::suite::Case;
@@ -12,7 +12,7 @@ pub fn settings(case: &Case, image: &Image) -> Result<Option<Settings>, String> 
     }
     let bitmap = detect::Request { is_wanted: case.picture.is_some(), ..case.display }.resolve(image)?;
     // A game polls for keys even when the case has none to give it.
-    let keyboard = bitmap.as_ref().is_none_or(|(bitmap, _): &(Bitmap, _)| bitmap.base.0 < 0xffff_0000);
+    let keyboard = bitmap.as_ref().is_none_or(|(bitmap, _)| bitmap.base.0 < 0xffff_0000);
     Ok(Some(Settings {
         bitmap: bitmap.map(|(bitmap, _)| bitmap),
         keys: case.keys.clone(),

@@ -7,6 +7,8 @@ use mariner_runtime::{Ending, Machine};
 use rustc_hash::FxHashSet;
 
 use super::request::Request;
+use crate::engine::{Choice, Engine, Tally};
+use crate::translate::{Counting, Options};
 
 /// For a dump, stores are watched for this long. Later, a block counts as written if it is not all zero.
 const WATCHED_STEPS: u64 = 200_000;
@@ -61,6 +63,17 @@ fn reads_once_per_step(program: &MipsProgram) -> bool {
         && program.words().all(|(pc, word)| text.contains(pc) && !leads_to_itself(pc, word))
 }
 
+/// Translated code keeps no more than what will be shown.
+fn translation_options(request: &Request) -> Options {
+    let counting = match request.max_steps {
+        Some(_) => Counting::Limit,
+        None if request.count => Counting::Count,
+        None => Counting::Off,
+    };
+    let exact_state = request.registers.len() + request.ranges.len() + request.dumps.len() > 0;
+    Options { counting, exact_state, ..Options::default() }
+}
+
 /// How the run ended, and MARS's count of its instructions.
 pub fn run(request: &Request, image: &Image, machine: &mut Machine, written: &mut WrittenBlocks) -> (Ending, u64) {
     let limit = request.max_steps.unwrap_or(u64::MAX);
@@ -76,7 +89,8 @@ pub fn run(request: &Request, image: &Image, machine: &mut Machine, written: &mu
     {
         return (ending, reads.count);
     }
-    let ending = machine.run(limit, |_| false).unwrap_or(Ending::StepLimit);
+    let engine = Engine::new(image, Choice::Automatic, translation_options(request));
+    let ending = engine.run(machine, limit, &mut Tally::default()).unwrap_or(Ending::StepLimit);
     let ran_off = matches!((&ending, &*machine), (Ending::Exit(_), Machine::Mips(it))
         if it.layout().text.contains(it.pc) && it.peek(it.pc).is_none());
     (ending, reads.count + machine.steps().saturating_sub(watched) + u64::from(ran_off))

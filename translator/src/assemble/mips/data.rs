@@ -4,7 +4,7 @@ use mariner_runtime::image::{Address, Span};
 use mariner_runtime::java::parse_double;
 
 use super::link::{Patch, Use};
-use super::token::{Directive, Kind, Sign, Token, Values, span_of};
+use super::token::{Directive, Kind, Sign, Token, Values};
 use super::{Assembler, Mistake, lexer, number};
 use crate::diagnostic::{Limit, Problem, Warning};
 use crate::source::limits;
@@ -39,7 +39,9 @@ impl<'s> Assembler<'s, '_> {
         match tokens {
             [_, value, colon, count] if colon.kind == Kind::Colon && !is_text => self.repeat(value, count),
             _ if is_text => operands.iter().try_for_each(|token| self.store_string(token)),
-            _ if operands.iter().any(|token| token.kind == Kind::Colon) => Err((Problem::BadRepeat, span_of(operands))),
+            _ if let Some(colon) = operands.iter().find(|it| it.kind == Kind::Colon) => {
+                Err((Problem::BadRepeat, colon.span))
+            }
             _ => (0..operands.len()).try_for_each(|index| match operands[index].kind {
                 Kind::Name => self.store_label(&operands[index]),
                 Kind::Plus | Kind::Minus if index > 0 && operands[index - 1].kind == Kind::Name => {
