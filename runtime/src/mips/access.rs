@@ -3,7 +3,7 @@
 use super::Machine;
 use super::text::Decoded;
 use crate::image::Address;
-use crate::{Access, Cause};
+use crate::{Access, Cause, Ending, Interruption};
 
 impl Machine {
     /// Loads `size` bytes (1, 2 or 4), zero-extended.
@@ -86,38 +86,28 @@ impl Machine {
         others.try_for_each(|byte| self.store(Address(address.0 & !3 | byte), 1, word >> (8 * byte)))
     }
 
-    /// The instruction at `pc`, when it has not been decoded in user text.
+    /// The instruction at `pc`. If none can run there, this holds the interruption.
     #[cold]
-    pub(super) fn fetch_slowly(&mut self, pc: Address) -> Fetched {
+    #[inline(never)]
+    pub(super) fn fetch(&mut self, pc: Address) -> Option<Decoded> {
+        // A word that always faults still counts as begun.
+        let fetched = self.decode(pc).and_then(|decoded| Ok(decoded.inspect_err(|_| self.steps += 1)?));
+        fetched.map_err(|interruption| self.hold(interruption)).ok()
+    }
+
+    /// The instruction at `pc`, or the cause that it always faults with. The outer error says that there is none.
+    fn decode(&mut self, pc: Address) -> Result<Result<Decoded, Cause>, Interruption> {
         if let Some(decoded) = self.kernel_text.decoded(pc) {
-            return Fetched::Instruction(*decoded);
+            return Ok(Ok(*decoded));
         }
         let text = [&mut self.text, &mut self.kernel_text].into_iter().find(|text| text.region.contains(pc));
-        let word = match &text {
-            _ if !pc.0.is_multiple_of(4) => return Fetched::BadAddress,
-            Some(text) => text.word(pc),
-            None => self.memory.read(pc, 4).filter(|_| self.settings.self_modifying),
+        let Some(text) = text.filter(|_| pc.0.is_multiple_of(4)) else {
+            let word = self.memory.read(pc, 4).filter(|_| self.settings.self_modifying).ok_or(Cause::BadJump)?;
+            return Ok(Decoded::new(word, pc, &self.far_branches));
         };
-        match (word.map(|word| Decoded::new(word, pc, &self.far_branches)), text) {
-            (Some(Ok(decoded)), text) => {
-                text.into_iter().for_each(|text| text.remember(pc, decoded));
-                Fetched::Instruction(decoded)
-            }
-            (Some(Err(cause)), _) => Fetched::Faulty(cause),
-            (None, Some(_)) => Fetched::Nothing,
-            (None, None) => Fetched::BadAddress,
-        }
+        let word = text.word(pc).ok_or(Ending::Exit(0))?;
+        Ok(Decoded::new(word, pc, &self.far_branches).inspect(|decoded| text.remember(pc, *decoded)))
     }
-}
-
-/// What lies at the program counter.
-pub(super) enum Fetched {
-    Instruction(Decoded),
-    /// A word that faults whenever it is run.
-    Faulty(Cause),
-    /// Text that holds no instruction.
-    Nothing,
-    BadAddress,
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The meaning of coprocessor 1's instructions, for the interpreter.
 
 use super::access::check_alignment;
-use super::text::Decoded;
+use super::text::Fields;
 use super::{Machine, Op, Register};
 use crate::image::Address;
 use crate::{Access, Cause};
@@ -11,15 +11,16 @@ const SINGLE_NAN: u32 = 0x7fc0_0000;
 const DOUBLE_NAN: u64 = 0x7ff8_0000_0000_0000;
 
 impl Machine {
-    pub(super) fn execute_float(&mut self, instruction: Decoded) -> Result<(), Cause> {
+    #[inline(always)]
+    pub(super) fn execute_float(&mut self, op: Op, fields: Fields) -> Result<(), Cause> {
         use Op::*;
-        let (fd, fs, ft) = (instruction.value, u32::from(instruction.d), u32::from(instruction.t));
+        let (fd, fs, ft) = (fields.value, u32::from(fields.d), u32::from(fields.t));
         let bits = self.get(Register::float(fs));
         let (x, y) = (f32::from_bits(bits), f32::from_bits(self.get(Register::float(ft))));
         let general = self.get(Register::general(ft));
-        let address = Address(self.get(Register::general(instruction.s.into())).wrapping_add(instruction.value));
-        match instruction.op {
-            Mfc1 => self.put(instruction.t, bits),
+        let address = Address(self.get(Register::general(fields.s.into())).wrapping_add(fields.value));
+        match op {
+            Mfc1 => self.put(fields.t, bits),
             Mtc1 => self.put_bits(fs, general),
             Lwc1 => self.load(address, 4).map(|word| self.put_bits(ft, word))?,
             Swc1 => self.store(address, 4, y.to_bits())?,
@@ -41,10 +42,10 @@ impl Machine {
             SqrtS => self.put_single(fd, x.sqrt()),
             AbsS => self.put_bits(fd, x.abs().to_bits()),
             NegS => self.put_bits(fd, (-x).to_bits()),
-            MovS | MovfS | MovtS | MovzS | MovnS if self.moves(instruction) => self.put_bits(fd, bits),
-            CEqS => self.put_flag(instruction, x == y),
-            CLtS => self.put_flag(instruction, x < y),
-            CLeS => self.put_flag(instruction, x <= y),
+            MovS | MovfS | MovtS | MovzS | MovnS if self.moves(op, fields) => self.put_bits(fd, bits),
+            CEqS => self.put_flag(fields, x == y),
+            CLtS => self.put_flag(fields, x < y),
+            CLeS => self.put_flag(fields, x <= y),
             RoundWS => self.put_rounded(fd, x.into(), f64::round_ties_even),
             TruncWS => self.put_rounded(fd, x.into(), f64::trunc),
             CeilWS => self.put_rounded(fd, x.into(), f64::ceil),
@@ -61,10 +62,10 @@ impl Machine {
             SqrtD => self.put_double(fd, self.double(fs).sqrt()),
             AbsD => self.set_double(fd, self.double(fs).abs()),
             NegD => self.set_double(fd, -self.double(fs)),
-            MovD | MovfD | MovtD | MovzD | MovnD if self.moves(instruction) => self.set_double(fd, self.double(fs)),
-            CEqD => self.put_flag(instruction, self.double(fs) == self.double(ft)),
-            CLtD => self.put_flag(instruction, self.double(fs) < self.double(ft)),
-            CLeD => self.put_flag(instruction, self.double(fs) <= self.double(ft)),
+            MovD | MovfD | MovtD | MovzD | MovnD if self.moves(op, fields) => self.set_double(fd, self.double(fs)),
+            CEqD => self.put_flag(fields, self.double(fs) == self.double(ft)),
+            CLtD => self.put_flag(fields, self.double(fs) < self.double(ft)),
+            CLeD => self.put_flag(fields, self.double(fs) <= self.double(ft)),
             RoundWD => self.put_rounded(fd, self.double(fs), f64::round_ties_even),
             TruncWD => self.put_rounded(fd, self.double(fs), f64::trunc),
             CeilWD => self.put_rounded(fd, self.double(fs), f64::ceil),
@@ -80,23 +81,23 @@ impl Machine {
 
     /// The condition flag that a branch or a move names.
     #[inline(always)]
-    pub(super) fn tested_flag(&self, instruction: Decoded) -> bool {
-        self.get(Register::flag(u32::from(instruction.t) >> 2)) != 0
+    pub(super) fn tested_flag(&self, fields: Fields) -> bool {
+        self.get(Register::flag(u32::from(fields.t) >> 2)) != 0
     }
 
     /// Whether a move's condition holds.
-    fn moves(&self, instruction: Decoded) -> bool {
-        let general = self.get(Register::general(instruction.t.into()));
-        match instruction.op {
-            Op::MovfS | Op::MovfD => !self.tested_flag(instruction),
-            Op::MovtS | Op::MovtD => self.tested_flag(instruction),
+    fn moves(&self, op: Op, fields: Fields) -> bool {
+        let general = self.get(Register::general(fields.t.into()));
+        match op {
+            Op::MovfS | Op::MovfD => !self.tested_flag(fields),
+            Op::MovtS | Op::MovtD => self.tested_flag(fields),
             Op::MovzS | Op::MovzD => general == 0,
             Op::MovnS | Op::MovnD => general != 0,
             _ => true,
         }
     }
 
-    fn put_flag(&mut self, comparison: Decoded, holds: bool) {
+    fn put_flag(&mut self, comparison: Fields, holds: bool) {
         self.set(Register::flag(comparison.value >> 2), holds.into());
     }
 

@@ -1,20 +1,42 @@
-//! The reference interpreter: the loop, and the meaning of the integer instructions.
+//! The reference interpreter's loop. `integer` and `float` say what each instruction means.
 
-use super::access::{Fetched, bit_offset};
-use super::exception::EXCEPTION_LEVEL;
-use super::text::Decoded;
-use super::{Machine, Op, Register};
+use super::table::TABLE;
+use super::text::Fields;
+use super::{Machine, Op};
 use crate::image::Address;
-use crate::{Cause, Ending, Interruption, Jump, calls};
+use crate::{Ending, Interruption};
 
 /// Where control goes after an instruction.
 #[derive(Clone, Copy)]
-enum Flow {
+pub(super) enum Flow {
     Next,
     /// After the delay slot, if there is one.
     Jump(Address),
     /// At once, as `eret` does.
     Resume(Address),
+    /// The machine's `interruption` says why. Keeping that out of here lets a flow travel in registers.
+    Interrupted,
+}
+
+/// [`Machine::execute`] for one operation, so that the compiler keeps only its arm.
+pub(super) type Executor = fn(&mut Machine, Fields, Address) -> Flow;
+
+pub(super) fn executor(op: Op) -> Executor {
+    /// Repeats the list of digits for each of its digits, to count from 0 to 143.
+    macro_rules! executors {
+        ($($high:literal)* ; $lows:tt) => { [$(executors!($high $lows)),*] };
+        ($high:literal [$($low:literal)*]) => { [$(execute_row::<{ 12 * $high + $low }>),*] };
+    }
+    static EXECUTORS: [[Executor; 12]; 12] = executors!(0 1 2 3 4 5 6 7 8 9 10 11; [0 1 2 3 4 5 6 7 8 9 10 11]);
+    const { assert!(TABLE.len() <= 12 * 12) };
+    EXECUTORS.as_flattened()[op as usize]
+}
+
+fn execute_row<const ROW: usize>(machine: &mut Machine, fields: Fields, pc: Address) -> Flow {
+    match machine.execute(const { TABLE[ROW % TABLE.len()].op }, fields, pc) {
+        Ok(flow) => flow,
+        Err(interruption) => machine.hold(interruption),
+    }
 }
 
 impl Machine {
@@ -32,281 +54,67 @@ impl Machine {
         pause_at: &mut dyn FnMut(Address) -> bool,
     ) -> Option<Ending> {
         loop {
-            let outcome = match self.settings.delayed_branching {
-                false => self.run_plainly::<false>(until_steps, pause_at),
-                true => self.run_plainly::<true>(until_steps, pause_at),
-            };
-            let ending = self.interrupt(outcome.err()?);
+            match self.settings.delayed_branching {
+                false => self.run_until_interrupted::<false>(until_steps, pause_at),
+                true => self.run_until_interrupted::<true>(until_steps, pause_at),
+            }
+            let interruption = self.interruption.take()?;
+            let ending = self.interrupt(interruption);
             if ending.is_some() || pause_at(self.pc) {
                 return ending;
             }
         }
     }
 
-    /// Runs until it is time to pause, or until the instruction at `self.pc` is interrupted.
-    fn run_plainly<const DELAYED: bool>(
+    /// Runs until it is time to pause, or until the instruction at `self.pc` leaves an interruption.
+    #[inline(never)]
+    fn run_until_interrupted<const DELAYED: bool>(
         &mut self,
         until_steps: u64,
         pause_at: &mut dyn FnMut(Address) -> bool,
-    ) -> Result<(), Interruption> {
-        // Copies of the two hottest fields, which can live in registers.
-        let (mut pc, mut steps) = (self.pc, self.steps);
-        let outcome = loop {
-            if steps >= until_steps {
-                break Ok(());
-            }
-            let instruction = match self.text.decoded(pc) {
-                Some(instruction) => *instruction,
-                None => match self.fetch_slowly(pc) {
-                    Fetched::Instruction(instruction) => instruction,
-                    Fetched::Nothing => break Err(Ending::Exit(0).into()),
-                    Fetched::BadAddress => break Err(Cause::BadJump.into()),
-                    Fetched::Faulty(cause) => {
-                        steps += 1;
-                        break Err(cause.into());
-                    }
+    ) {
+        let mut pc = self.pc;
+        while self.steps < until_steps {
+            let (execute, fields) = match self.text.decoded(pc) {
+                Some(decoded) => (decoded.execute, decoded.fields),
+                None => match self.fetch(pc) {
+                    Some(decoded) => (decoded.execute, decoded.fields),
+                    None => break,
                 },
             };
-            steps += 1;
-            // The console device tells the time by this.
-            self.steps = steps;
-            let flow = match self.execute(instruction, pc, if DELAYED { 8 } else { 4 }) {
-                Ok(flow) => flow,
-                Err(interruption) => break Err(interruption),
-            };
-            match if DELAYED { self.delay(flow) } else { flow } {
-                Flow::Next => pc = pc.offset(4),
-                Flow::Jump(target) | Flow::Resume(target) => {
-                    pc = target;
-                    if pause_at(pc) {
-                        break Ok(());
-                    }
-                }
+            self.steps += 1;
+            let flow = execute(self, fields, pc);
+            let flow = if DELAYED { self.delay(flow) } else { flow };
+            if let Flow::Next = flow {
+                pc = pc.offset(4);
+                continue;
             }
-        };
-        (self.pc, self.steps) = (pc, steps);
-        outcome
+            let (Flow::Jump(target) | Flow::Resume(target)) = flow else { break };
+            pc = target;
+            if pause_at(pc) {
+                break;
+            }
+        }
+        self.pc = pc;
     }
 
     /// Holds a jump back for one instruction. A jump in the slot holds the first one back for one more.
     #[inline(always)]
     fn delay(&mut self, flow: Flow) -> Flow {
-        if let Flow::Jump(target) = flow {
-            self.delayed_jump.get_or_insert(target);
-            return Flow::Next;
-        }
-        self.delayed_jump.take().map_or(flow, Flow::Jump)
-    }
-
-    /// Executes one instruction. A call links to the address `link_offset` bytes after itself.
-    #[inline(always)]
-    fn execute(&mut self, instruction: Decoded, pc: Address, link_offset: u32) -> Result<Flow, Interruption> {
-        use Op::*;
-        let Decoded { op, value, .. } = instruction;
-        let (s, t) = (self.registers[usize::from(instruction.s)], self.registers[usize::from(instruction.t)]);
-        let (rt, rd) = (instruction.t, instruction.d);
-        let address = Address(s.wrapping_add(value));
-        let (link, target) = (pc.0.wrapping_add(link_offset), Address(value));
-        match op {
-            Nop => {}
-            Add => self.put(rd, checked(i32::checked_add, s, t)?),
-            Addu => self.put(rd, s.wrapping_add(t)),
-            Sub => self.put(rd, checked(i32::checked_sub, s, t)?),
-            Subu => self.put(rd, s.wrapping_sub(t)),
-            And => self.put(rd, s & t),
-            Or => self.put(rd, s | t),
-            Xor => self.put(rd, s ^ t),
-            Nor => self.put(rd, !(s | t)),
-            Slt => self.put(rd, less(s, t).into()),
-            Sltu => self.put(rd, (s < t).into()),
-            Addi => self.put(rt, checked(i32::checked_add, s, value)?),
-            Addiu => self.put(rt, s.wrapping_add(value)),
-            Slti => self.put(rt, less(s, value).into()),
-            Sltiu => self.put(rt, (s < value).into()),
-            Andi => self.put(rt, s & value),
-            Ori => self.put(rt, s | value),
-            Xori => self.put(rt, s ^ value),
-            Lui => self.put(rt, value << 16),
-            Sll => self.put(rd, t.wrapping_shl(value)),
-            Srl => self.put(rd, t.wrapping_shr(value)),
-            Sra => self.put(rd, (t as i32).wrapping_shr(value) as u32),
-            Sllv => self.put(rd, t.wrapping_shl(s)),
-            Srlv => self.put(rd, t.wrapping_shr(s)),
-            Srav => self.put(rd, (t as i32).wrapping_shr(s) as u32),
-            Clz => self.put(rd, s.leading_zeros()),
-            Clo => self.put(rd, s.leading_ones()),
-            Movz => self.put_if(t == 0, rd, s),
-            Movn => self.put_if(t != 0, rd, s),
-            Movf => self.put_if(!self.tested_flag(instruction), rd, s),
-            Movt => self.put_if(self.tested_flag(instruction), rd, s),
-
-            Mul => {
-                self.set_hi_lo(signed_product(s, t));
-                self.put(rd, s.wrapping_mul(t));
+        match flow {
+            Flow::Jump(target) => {
+                self.delayed_jump.get_or_insert(target);
+                Flow::Next
             }
-            Mult => self.set_hi_lo(signed_product(s, t)),
-            Multu => self.set_hi_lo(unsigned_product(s, t)),
-            Div | Divu if t == 0 => {}
-            Div => {
-                self.set_division((s as i32).wrapping_div(t as i32) as u32, (s as i32).wrapping_rem(t as i32) as u32)
-            }
-            Divu => self.set_division(s / t, s % t),
-            Madd => self.set_hi_lo(self.hi_lo().wrapping_add(signed_product(s, t))),
-            Maddu => self.set_hi_lo(self.hi_lo().wrapping_add(unsigned_product(s, t))),
-            Msub => self.set_hi_lo(self.hi_lo().wrapping_sub(signed_product(s, t))),
-            Msubu => self.set_hi_lo(self.hi_lo().wrapping_sub(unsigned_product(s, t))),
-            Mfhi => self.put(rd, self.get(Register::HI)),
-            Mflo => self.put(rd, self.get(Register::LO)),
-            Mthi => self.set(Register::HI, s),
-            Mtlo => self.set(Register::LO, s),
-
-            Lb => self.load_into(rt, address, 1, |byte| byte as i8 as u32)?,
-            Lbu => self.load_into(rt, address, 1, |byte| byte)?,
-            Lh => self.load_into(rt, address, 2, |half| half as i16 as u32)?,
-            Lhu => self.load_into(rt, address, 2, |half| half)?,
-            Lw | Ll => self.load_into(rt, address, 4, |word| word)?,
-            Lwl => {
-                let (part, shift) = (self.load_part(address, 0..=address.0 & 3)?, 24 - bit_offset(address));
-                self.put(rt, t & !(u32::MAX << shift) | part << shift);
-            }
-            Lwr => {
-                let (part, shift) = (self.load_part(address, address.0 & 3..=3)?, bit_offset(address));
-                self.put(rt, t & !(u32::MAX >> shift) | part >> shift);
-            }
-            Sb => self.store(address, 1, t)?,
-            Sh => self.store(address, 2, t)?,
-            Sw => self.store(address, 4, t)?,
-            Sc => self.store(address, 4, t).map(|()| self.put(rt, 1))?,
-            Swl => self.store_part(address, 0..=address.0 & 3, t >> (24 - bit_offset(address)))?,
-            Swr => self.store_part(address, address.0 & 3..=3, t << bit_offset(address))?,
-
-            Beq => return Ok(self.branch(s == t, pc, target)),
-            Bne => return Ok(self.branch(s != t, pc, target)),
-            Blez => return Ok(self.branch(!less(0, s), pc, target)),
-            Bgtz => return Ok(self.branch(less(0, s), pc, target)),
-            Bltz => return Ok(self.branch(less(s, 0), pc, target)),
-            Bgez => return Ok(self.branch(!less(s, 0), pc, target)),
-            Bc1f => return Ok(self.branch(!self.tested_flag(instruction), pc, target)),
-            Bc1t => return Ok(self.branch(self.tested_flag(instruction), pc, target)),
-            Bltzal if !less(s, 0) => {}
-            Bgezal if less(s, 0) => {}
-            J => return Ok(self.branch(true, pc, target)),
-            Jal | Bltzal | Bgezal => {
-                self.set(Register::RA, link);
-                calls::enter(&mut self.calls, pc);
-                return Ok(self.branch(true, pc, target));
-            }
-            Jalr => {
-                // MARS links before it reads the target.
-                self.put(rd, link);
-                calls::enter(&mut self.calls, pc);
-                return Ok(self.branch(true, pc, Address(self.registers[usize::from(instruction.s)])));
-            }
-            Jr => {
-                calls::leave(&mut self.calls, |call| call.0.wrapping_add(link_offset) == s);
-                return Ok(self.branch(true, pc, Address(s)));
-            }
-
-            Tge => trap_if(!less(s, t))?,
-            Tgeu => trap_if(s >= t)?,
-            Tlt => trap_if(less(s, t))?,
-            Tltu => trap_if(s < t)?,
-            Teq => trap_if(s == t)?,
-            Tne => trap_if(s != t)?,
-            Tgei => trap_if(!less(s, value))?,
-            Tgeiu => trap_if(s >= value)?,
-            Tlti => trap_if(less(s, value))?,
-            Tltiu => trap_if(s < value)?,
-            Teqi => trap_if(s == value)?,
-            Tnei => trap_if(s != value)?,
-            Syscall => self.syscall()?,
-            Break => return Err(Cause::Break { code: value }.into()),
-            Eret => {
-                self.control.status &= !EXCEPTION_LEVEL;
-                return Ok(Flow::Resume(Address(self.control.epc)));
-            }
-            Mfc0 => {
-                let contents = self.control.register(rd.into()).map_or(0, |register| *register);
-                self.put(rt, contents);
-            }
-            Mtc0 => self.control.register(rd.into()).into_iter().for_each(|register| *register = t),
-
-            _ => self.execute_float(instruction)?,
-        }
-        Ok(Flow::Next)
-    }
-
-    /// Writes the general register of that number.
-    #[inline(always)]
-    pub(super) fn put(&mut self, number: u8, value: u32) {
-        self.registers[usize::from(number)] = value;
-        self.registers[Register::ZERO.index()] = 0;
-    }
-
-    #[inline(always)]
-    fn put_if(&mut self, condition: bool, number: u8, value: u32) {
-        if condition {
-            self.put(number, value);
+            Flow::Next | Flow::Resume(_) => self.delayed_jump.take().map_or(flow, Flow::Jump),
+            Flow::Interrupted => flow,
         }
     }
 
-    #[inline(always)]
-    fn load_into(&mut self, number: u8, address: Address, size: u32, extend: impl Fn(u32) -> u32) -> Result<(), Cause> {
-        self.load(address, size).map(|value| self.put(number, extend(value)))
+    #[cold]
+    #[inline(never)]
+    pub(super) fn hold(&mut self, interruption: Interruption) -> Flow {
+        self.interruption = Some(interruption);
+        Flow::Interrupted
     }
-
-    #[inline(always)]
-    fn branch(&mut self, taken: bool, from: Address, to: Address) -> Flow {
-        if !taken {
-            return Flow::Next;
-        }
-        self.last_jump = Some(Jump { from, to });
-        Flow::Jump(to)
-    }
-
-    #[inline(always)]
-    fn hi_lo(&self) -> u64 {
-        u64::from(self.get(Register::HI)) << 32 | u64::from(self.get(Register::LO))
-    }
-
-    #[inline(always)]
-    fn set_hi_lo(&mut self, value: u64) {
-        self.set(Register::HI, (value >> 32) as u32);
-        self.set(Register::LO, value as u32);
-    }
-
-    #[inline(always)]
-    fn set_division(&mut self, quotient: u32, remainder: u32) {
-        self.set(Register::LO, quotient);
-        self.set(Register::HI, remainder);
-    }
-}
-
-#[inline(always)]
-fn checked(operation: impl Fn(i32, i32) -> Option<i32>, left: u32, right: u32) -> Result<u32, Cause> {
-    let (left, right) = (left as i32, right as i32);
-    match operation(left, right) {
-        Some(result) => Ok(result as u32),
-        None => Err(Cause::Overflow { left, right }),
-    }
-}
-
-#[inline(always)]
-fn less(left: u32, right: u32) -> bool {
-    (left as i32) < (right as i32)
-}
-
-#[inline(always)]
-fn signed_product(left: u32, right: u32) -> u64 {
-    (i64::from(left as i32) * i64::from(right as i32)) as u64
-}
-
-#[inline(always)]
-fn unsigned_product(left: u32, right: u32) -> u64 {
-    u64::from(left) * u64::from(right)
-}
-
-#[inline(always)]
-fn trap_if(condition: bool) -> Result<(), Cause> {
-    if condition { Err(Cause::Trap) } else { Ok(()) }
 }

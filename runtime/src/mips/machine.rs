@@ -9,7 +9,7 @@ use super::text::Text;
 use super::{Layout, Memory, Register};
 use crate::host::Peripherals;
 use crate::image::{Address, MipsProgram, MipsSettings};
-use crate::{Host, Jump};
+use crate::{Host, Interruption, Jump};
 
 pub struct Machine {
     /// By [`Register::index`]. The padding lets any byte index it without a check.
@@ -33,6 +33,7 @@ pub struct Machine {
     pub(super) text_changed: bool,
     pub(super) far_branches: BTreeMap<Address, Address>,
     pub(super) streams: Streams,
+    pub(super) interruption: Option<Interruption>,
     pub(super) device: Option<Device>,
 }
 
@@ -56,6 +57,7 @@ impl Machine {
             text_changed: false,
             far_branches: program.far_branches.clone(),
             streams: Streams::default(),
+            interruption: None,
             device: None,
         };
         for segment in &program.data {

@@ -20,6 +20,16 @@ impl Window {
         let offset = address.0.wrapping_sub(self.first);
         (offset < self.length).then(|| self.start.wrapping_add(offset as usize))
     }
+
+    /// A window starts on a word, so its offsets are aligned as its addresses are. Rotating moves the low bits of a
+    /// misaligned offset to the top, where the one comparison rejects them too.
+    #[inline(always)]
+    fn locate_aligned(&self, address: Address, size: u32) -> Option<*mut u8> {
+        let bits = if matches!(size, 1 | 2) { size - 1 } else { 2 };
+        let offset = address.0.wrapping_sub(self.first);
+        (offset.rotate_right(bits) < (self.length + (1 << bits) - 1) >> bits)
+            .then(|| self.start.wrapping_add(offset as usize))
+    }
 }
 
 enum Backing {
@@ -111,7 +121,7 @@ impl Memory {
 
     #[inline(always)]
     fn read_from(window: &Window, address: Address, size: u32) -> Option<u32> {
-        let place = window.locate(address).filter(|_| is_aligned(address, size))?;
+        let place = window.locate_aligned(address, size)?;
         // SAFETY: an aligned access stays within one word, and the whole word of a window's byte is backed.
         Some(unsafe {
             match size {
@@ -124,7 +134,7 @@ impl Memory {
 
     #[inline(always)]
     fn write_to(window: &Window, address: Address, size: u32, value: u32) -> Option<()> {
-        let place = window.locate(address).filter(|_| is_aligned(address, size))?;
+        let place = window.locate_aligned(address, size)?;
         // SAFETY: as for reading; both callers hold the memory exclusively.
         unsafe {
             match size {
@@ -157,11 +167,6 @@ impl Memory {
             .iter()
             .find_map(|window| Some((window.locate(address)?, (window.length - (address.0 - window.first)) as usize)))
     }
-}
-
-#[inline(always)]
-fn is_aligned(address: Address, size: u32) -> bool {
-    address.0.is_multiple_of(if matches!(size, 1 | 2) { size } else { 4 })
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod device;
 mod exception;
 mod float;
 pub mod instruction;
+mod integer;
 mod interpreter;
 pub mod layout;
 mod machine;

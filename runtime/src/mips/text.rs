@@ -2,22 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use super::Instruction;
+use super::interpreter::{Executor, executor};
 use super::layout::Region;
 use super::operand::{Field, Operand};
-use super::{Instruction, Op};
 use crate::Cause;
 use crate::image::{Address, MipsProgram};
 
-/// An instruction with its fields taken out. Floating-point fields hold the register's number, not its index.
+/// The fields of a word. Those of floating-point registers hold the register's number, not its index.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(8))]
-pub(super) struct Decoded {
-    pub op: Op,
-    pub s: u8,
-    pub t: u8,
-    pub d: u8,
+#[repr(C)]
+pub(super) struct Fields {
     /// The extended immediate, the target of a branch or jump, a break's code, or else field `A`.
     pub value: u32,
+    pub s: u8,
+    pub t: u8,
+    /// Wide enough to leave no padding, so that the whole is copied as one integer.
+    pub d: u16,
+}
+
+/// An instruction that is ready to run.
+#[derive(Clone, Copy)]
+pub(super) struct Decoded {
+    pub execute: Executor,
+    pub fields: Fields,
 }
 
 impl Decoded {
@@ -35,7 +43,7 @@ impl Decoded {
             _ => instruction.field(Field::A),
         };
         let [s, t, d] = [Field::S, Field::T, Field::D].map(|field| instruction.field(field) as u8);
-        Ok(Self { op: instruction.op, s, t, d, value })
+        Ok(Self { execute: executor(instruction.op), fields: Fields { value, s, t, d: d.into() } })
     }
 }
 

@@ -98,7 +98,9 @@ impl Values {
             Xor | Sub | Subu | Slt | Sltu | Beq | Bne if s == t => RegisterSet::EMPTY,
             And | Mul if s == Register::ZERO || t == Register::ZERO => RegisterSet::EMPTY,
             Andi if instruction.unsigned_immediate() == 0 => RegisterSet::EMPTY,
-            SubS | SubD if instruction.field(Field::D) == instruction.field(Field::T) => RegisterSet::EMPTY,
+            SubS | SubD | CEqS | CEqD if instruction.field(Field::D) == instruction.field(Field::T) => {
+                RegisterSet::EMPTY
+            }
             Div | Divu => [s, t].into_iter().collect(),
             Movz | Movn | MovzS | MovnS | MovzD | MovnD => RegisterSet::of(t),
             Movf | Movt | MovfS | MovtS | MovfD | MovtD => {
