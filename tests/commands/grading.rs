@@ -117,6 +117,9 @@ fn a_case_gives_files_and_checks_those_written() {
     scratch.write("wanted", "abd");
     assert_fails(scratch.mariner("test suite.toml a.asm", ""), "the file `out` differs at line 1");
     assert!(!scratch.path("out").exists());
+    scratch.write("suite.toml", "[[case]]\nfiles = ['in']\nstdout = '3'\n[[case]]\nstdout = '-1'");
+    scratch.write("a.asm", opening("in", 0));
+    assert_passes(scratch.mariner("test suite.toml a.asm", ""));
 }
 
 #[test]

@@ -4,15 +4,14 @@ use std::io;
 use std::time::Instant;
 
 use mariner_display::{Picture, Settings};
-use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, Program};
 use mariner_runtime::marie::{self, MEMORY_WORDS};
 use mariner_runtime::mips::Register;
 use mariner_runtime::{Ending, Host, Machine, report};
-use tempfile::TempDir;
 
 use super::compare::{self, Mode};
 use super::picture;
+use super::scratch::Scratch;
 use super::state::{State, symbol};
 use super::submission::Submission;
 use super::suite::{Case, Suite};
@@ -32,12 +31,13 @@ pub struct Finished<'s> {
     /// The registers that the convention protects, as they were at the call.
     protected: Vec<(Register, u32)>,
     picture: Option<Picture>,
-    scratch: TempDir,
+    scratch: &'s Scratch,
 }
 
 /// Runs cases on one submission, which is translated at most once for all of them.
 pub struct Runner<'s> {
     submission: &'s Submission,
+    scratch: io::Result<Scratch>,
     plain: Engine<'s>,
     with_devices: Engine<'s>,
 }
@@ -49,7 +49,7 @@ impl<'s> Runner<'s> {
         let engine = |devices| {
             Engine::new(&submission.assembled.image, Choice::Automatic, Options { devices, ..options.clone() })
         };
-        Self { submission, plain: engine(false), with_devices: engine(true) }
+        Self { submission, scratch: Scratch::new(&submission.root), plain: engine(false), with_devices: engine(true) }
     }
 
     /// Why the submission fails the case, if it does.
@@ -60,10 +60,13 @@ impl<'s> Runner<'s> {
         }
     }
 
-    pub fn run(&self, case: &Case) -> Result<Finished<'s>, String> {
-        let (submission, image) = (self.submission, &self.submission.assembled.image);
-        let (host, scratch) =
-            confined_host(case, submission).map_err(|error| format!("cannot set up the case: {error}"))?;
+    pub fn run(&self, case: &Case) -> Result<Finished<'_>, String> {
+        let image = &self.submission.assembled.image;
+        let cannot_set_up = |error: &io::Error| format!("cannot set up the case: {error}");
+        let scratch = self.scratch.as_ref().map_err(cannot_set_up)?;
+        let sandbox = scratch.prepare(&case.files).map_err(|error| cannot_set_up(&error))?;
+        let host = Host::in_memory(case.stdin.clone()).with_seed(Some(case.seed));
+        let host = host.with_limits(case.limits).with_sandbox(sandbox);
         let mut state = State::new(image, Machine::new(image, host, &case.args));
         let return_address =
             case.call.as_ref().map(|routine| enter(&mut state, routine, case.convention)).transpose()?;
@@ -89,16 +92,6 @@ impl<'s> Runner<'s> {
             }
         }
     }
-}
-
-fn confined_host(case: &Case, submission: &Submission) -> io::Result<(Host, TempDir)> {
-    let scratch = tempfile::Builder::new().prefix("mariner-").tempdir()?;
-    for file in &case.files {
-        std::fs::write(scratch.path().join(file.file_name().unwrap_or_default()), std::fs::read(file)?)?;
-    }
-    let sandbox = Sandbox::new(scratch.path())?.also_reading(&submission.root)?;
-    let host = Host::in_memory(case.stdin.clone()).with_seed(Some(case.seed));
-    Ok((host.with_limits(case.limits).with_sandbox(sandbox), scratch))
 }
 
 /// Makes it as if `routine` had just been called from a place where the run ends, and gives that place.

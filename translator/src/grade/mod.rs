@@ -5,6 +5,7 @@ mod compare;
 mod model;
 mod picture;
 mod report;
+mod scratch;
 mod state;
 mod submission;
 mod suite;
