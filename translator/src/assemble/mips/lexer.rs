@@ -112,7 +112,14 @@ pub fn register(name: &str, spim: bool) -> Option<Kind> {
         [b'0'..=b'9', ..] => number(name).map(Kind::Register),
         [b'f', b'0'..=b'9'] | [b'f', b'1'..=b'3', b'0'..=b'9'] => number(&name[1..]).map(Kind::FloatRegister),
         b"s8" if spim => Some(Kind::Register(30)),
-        _ => GENERAL_NAMES.iter().position(|known| *known == name).map(|number| Kind::Register(number as u8)),
+        b"zero" => Some(Kind::Register(0)),
+        // Matching two bytes spares a call to compare strings for each of the 32 names.
+        &[first, second] => {
+            let number =
+                GENERAL_NAMES.iter().position(|known| matches!(known.as_bytes(), &[a, b] if (a, b) == (first, second)));
+            number.map(|number| Kind::Register(number as u8))
+        }
+        _ => None,
     }
 }
 
