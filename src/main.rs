@@ -36,10 +36,13 @@ enum Command {
     #[command(after_help = manual::BUILD_EXAMPLES)]
     Build(Box<build::Build>),
     /// Assemble a program and report its errors and warnings
+    #[command(after_help = manual::CHECK_EXAMPLES)]
     Check(check::Check),
     /// Step through a program, forwards and backwards
+    #[command(after_help = manual::DEBUG_EXAMPLES)]
     Debug(debug::Debug),
     /// Grade submissions against a suite of cases
+    #[command(after_help = manual::TEST_EXAMPLES)]
     Test(test::Test),
     /// Stand in for `java -jar Mars.jar`, with the same words and output
     Mars(mars::Mars),

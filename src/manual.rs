@@ -32,6 +32,22 @@ Examples:
   mariner build -g lab.asm && gdb ./lab
   mariner build --emit listing lab.asm";
 
+pub const CHECK_EXAMPLES: &str = "\
+Examples:
+  mariner check lab.asm
+  mariner check --format json main.asm helpers.asm";
+
+pub const DEBUG_EXAMPLES: &str = "\
+Examples:
+  mariner debug lab.asm
+  mariner debug --stdin input.txt lab.asm";
+
+pub const TEST_EXAMPLES: &str = "\
+Examples:
+  mariner test suite.toml submissions/*
+  mariner test suite.toml submissions/* --format csv > grades.csv
+  mariner test draft.toml --expect-from model.asm > suite.toml";
+
 pub const BENCH_EXAMPLES: &str = "\
 Example:
   echo 30 | mariner bench fib.asm";

@@ -1,6 +1,6 @@
 //! The arguments of every command that assembles: the files, and how to read them.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,6 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mariner_runtime::marie::IoMode;
 use mariner_runtime::mips::MemoryConfig;
+use mariner_runtime::platform::terminal;
 use mariner_translator::assemble::{self, Assembled, IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options};
 use mariner_translator::diagnostic::Diagnostics;
 
@@ -117,8 +118,7 @@ impl Settings {
 /// Prints to standard error, in colour on a terminal.
 pub fn show(diagnostics: &Diagnostics) {
     if !diagnostics.is_empty() {
-        let colour = stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         // With standard error gone there is nobody left to tell.
-        let _ = stderr().write_all(diagnostics.render(colour).as_bytes());
+        let _ = stderr().write_all(diagnostics.render(terminal::messages_have_colour()).as_bytes());
     }
 }

@@ -14,10 +14,6 @@ const WRONG_USAGE: u8 = 2;
 const CANNOT_WRITE: u8 = 70;
 
 #[derive(Args)]
-#[command(after_help = "Examples:
-  mariner test suite.toml submissions/*
-  mariner test suite.toml submissions/* --format csv > grades.csv
-  mariner test draft.toml --expect-from model.asm > suite.toml")]
 pub struct Test {
     /// The cases, as TOML
     suite: PathBuf,

@@ -43,6 +43,9 @@ The words of MARS 4.5's command line, in any order:
   N              stop after N instructions (32 or more)
   t0, $f2, 8     show this register at the end
   LOW-HIGH       show this memory at the end
+
+Example:
+  mariner mars nc ae1 se2 100000 lab.asm < input.txt
 ";
 
 /// Acts as MARS does on `words`, with the process's own streams, and gives the exit status.
