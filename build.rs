@@ -52,21 +52,27 @@ fn write_package(package: &Path, name: &str, source: &str, runtime: &str) {
             fs::write(package.join(file), text).expect("OUT_DIR is writable");
         }
     }
-    // With a lock file, the archive gets the same versions as the command. Without one, those at hand.
-    let _ = fs::copy(Path::new(&variable("CARGO_MANIFEST_DIR")).join("Cargo.lock"), package.join("Cargo.lock"));
 }
 
 /// Leaves `NAME.a` in `out`, and in `NAME.libs` the system libraries that it needs.
 fn build(package: &Path, name: &str, out: &Path) {
     let (target, is_release) = (variable("TARGET"), variable("PROFILE") == "release");
     let mut cargo = Command::new(variable("CARGO"));
-    cargo.current_dir(package).args(["rustc", "--offline", "--target", &target, "--target-dir", "../target"]);
+    // Cargo stays in this crate's folder, where it finds the same configuration, such as vendored sources.
+    cargo.args(["rustc", "--offline", "--target", &target, "--manifest-path"]).arg(package.join("Cargo.toml"));
+    cargo.arg("--target-dir").arg(out.join("target"));
     cargo.args(is_release.then_some("--release"));
     cargo.arg("--").arg(format!("--print=native-static-libs={}", out.join(format!("{name}.libs")).display()));
     // Lints and instrumentation meant for the command would only get in the way here.
     cargo.env_remove("RUSTC_WORKSPACE_WRAPPER").env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("RUSTFLAGS");
     cargo.env_remove("CARGO_BUILD_BUILD_DIR");
-    assert!(cargo.status().expect("Cargo can be started").success(), "the {name} archive did not build");
+    let mut builds = || cargo.status().expect("Cargo can be started").success();
+    // An install without `--locked` may have downloaded other versions than the lock file's. Then those will do.
+    let lock = package.join("Cargo.lock");
+    if !(fs::copy("Cargo.lock", &lock).is_ok() && builds()) {
+        let _ = fs::remove_file(lock);
+        assert!(builds(), "the {name} archive did not build");
+    }
 
     let folder = out.join("target").join(&target).join(if is_release { "release" } else { "debug" });
     let file = if target.ends_with("msvc") { format!("{name}_archive.lib") } else { format!("lib{name}_archive.a") };
