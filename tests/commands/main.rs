@@ -4,6 +4,7 @@ mod assembling;
 mod check;
 mod games;
 mod grading;
+mod installing;
 mod manual;
 mod mars;
 mod recorded;

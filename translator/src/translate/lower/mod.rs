@@ -35,8 +35,9 @@ impl Surroundings<'_> {
 
     /// The base of guest memory and the parameters; then the next guest address and the results.
     pub fn signature(&self, convention: Convention) -> Signature {
-        // Of Cranelift's conventions, this one returns the most values in registers.
-        let mut signature = Signature::new(CallConv::Tail);
+        // Of Cranelift's conventions, these return eight values in registers.
+        let is_x86 = self.isa.triple().architecture == target_lexicon::Architecture::X86_64;
+        let mut signature = Signature::new(if is_x86 { CallConv::Tail } else { self.isa.default_call_conv() });
         signature.params.push(AbiParam::new(types::I64));
         signature.params.extend(convention.params.iter().map(|it| AbiParam::new(self.type_of(it))));
         signature.returns.push(AbiParam::new(types::I32));
