@@ -273,4 +273,12 @@ impl Compiled {
         }
         Ok(ids)
     }
+
+    /// Enough memory for `define`, which may add a veneer for each call, and maps a whole function anew when part of it would fit.
+    pub fn most_bytes(&self) -> usize {
+        const VENEER: usize = 32;
+        const LARGEST_PAGE: usize = 64 << 10;
+        let sizes = self.functions.iter().map(|it| it.code.len() + VENEER * it.relocations.len());
+        2 * sizes.map(|size| size + FUNCTION_ALIGNMENT as usize).sum::<usize>() + LARGEST_PAGE
+    }
 }

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::sync::Mutex;
 
-use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use mariner_runtime::image::Image;
 use mariner_runtime::native::{Code, Tally};
 use mariner_runtime::{Ending, Machine};
@@ -24,7 +24,11 @@ impl Translation {
         let options = &Options { debuggable: false, ..options.clone() };
         let isa = Target::host()?.isa(true, false)?;
         let compiled = compile::compile(image, options, &*isa, None, &|_, _| {})?;
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
+        let mut builder = JITBuilder::with_isa(isa, cranelift_module::default_libcall_names());
+        // Mapped piece by piece, functions could land on both sides of a guest's 4 GiB, out of reach of a call.
+        let arena = ArenaMemoryProvider::new_with_size(compiled.most_bytes()).map_err(Error::internal)?;
+        builder.memory_provider(Box::new(arena));
+        let mut module = JITModule::new(builder);
         let ids = compiled.define(&mut module)?;
         module.finalize_definitions().map_err(Error::internal)?;
         let addresses: Vec<usize> =
