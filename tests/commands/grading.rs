@@ -130,17 +130,19 @@ fn a_bad_submission_changes_no_other_result() {
         ("floods.asm", &format!("x:\n{}j x", printing("flood"))),
         ("sleeps.asm", &format!("li $a0, 2000000000\nli $v0, 32\nsyscall\n{PRINTS_5}")),
         ("broken.asm", "frob"),
+        ("opens.asm", ".data\nname: .byte 97:4000000\n.text\nla $a0, name\nx: li $v0, 13\nsyscall\nj x"),
         ("good.asm", PRINTS_5),
     ]);
-    let arguments = "test suite.toml loops.asm floods.asm sleeps.asm broken.asm missing.asm good.asm";
+    let arguments = "test suite.toml loops.asm floods.asm sleeps.asm broken.asm opens.asm missing.asm good.asm";
     let csv = scratch.mariner(&format!("{arguments} --format csv"), "");
     let rows = "submission,score,max_score,five\r\nloops.asm,0,1,0\r\nfloods.asm,0,1,0\r\nsleeps.asm,1,1,1\r\n\
-                broken.asm,0,1,0\r\nmissing.asm,0,1,0\r\ngood.asm,1,1,1\r\n";
+                broken.asm,0,1,0\r\nopens.asm,0,1,0\r\nmissing.asm,0,1,0\r\ngood.asm,1,1,1\r\n";
     assert_eq!((csv.status, csv.stdout.as_str()), (1, rows));
     let text = scratch.mariner(arguments, "");
     assert!(
         text.stdout.contains("the limit of 10000000 instructions") && text.stdout.contains("the limit on its output")
     );
+    assert!(!text.stdout.contains("time limit"), "{}", text.stdout);
     assert_eq!(text, scratch.mariner(arguments, ""));
 }
 

@@ -18,8 +18,8 @@ use super::suite::{Case, Suite};
 use crate::engine::{Choice, Engine, Tally};
 use crate::translate::{Counting, Options};
 
-/// The clock is looked at after this many instructions.
-const SLICE_STEPS: u64 = 50_000;
+/// The clock is looked at after this many instructions, each of which may be a slow syscall.
+const SLICE_STEPS: u64 = 10_000;
 
 /// `$s0` to `$s7` and `$fp`, which a routine must restore, as it must `$gp` and `$sp`.
 const SAVED: [u32; 9] = [16, 17, 18, 19, 20, 21, 22, 23, 30];

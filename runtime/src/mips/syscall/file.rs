@@ -9,6 +9,9 @@ use crate::mips::{Machine, Register};
 /// No region is larger, so a longer transfer faults before it gets this far.
 const LONGEST_TRANSFER: usize = (4 << 20) + 1;
 
+/// The system would refuse a longer name, and reading megabytes of one in a loop would outlast any time limit.
+const LONGEST_NAME: usize = 4096;
+
 impl Machine {
     pub(super) fn open_file(&mut self, name: Address, flags: u32) -> Outcome {
         let mode = match flags {
@@ -21,6 +24,10 @@ impl Machine {
     }
 
     pub(super) fn open_as(&mut self, name: Address, mode: Option<OpenMode>) -> Outcome {
+        if self.memory.bytes_from(name).get(..=LONGEST_NAME).is_some_and(|start| !start.contains(&0)) {
+            self.answer(None);
+            return Ok(());
+        }
         let name = latin1(&self.string_at(name)?);
         let descriptor = mode.map(|mode| self.host.files.open(name, mode)).transpose()?;
         self.answer(descriptor.flatten());
