@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::Ending;
+use crate::platform::terminal;
 
 const BUFFER_BYTES: usize = 32 << 10;
 
@@ -33,7 +34,7 @@ impl Output {
 
     pub fn standard(is_terminal: bool) -> Self {
         let threshold = if is_terminal { 1 } else { BUFFER_BYTES };
-        Self { sink: Some(Box::new(io::stdout())), threshold, ..Self::captured() }
+        Self { sink: Some(terminal::standard_output()), threshold, ..Self::captured() }
     }
 
     pub fn redirect(&mut self, sink: Box<dyn Write + Send>) {

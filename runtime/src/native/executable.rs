@@ -1,6 +1,6 @@
 //! The start of a built executable.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{c_char, c_int};
 
 use super::{Code, Tables, Tally};
 use crate::host::Sandbox;
@@ -80,10 +80,9 @@ pub unsafe fn main(
         let addresses = std::slice::from_raw_parts(functions, tables.functions.len());
         Code::new(tables, addresses)
     };
-    // SAFETY: C gives `main` `argc` strings.
-    let argument = |index| unsafe { CStr::from_ptr(*argv.add(index)) }.to_string_lossy().into_owned();
-    let arguments: Vec<String> = (1..argc.max(1) as usize).map(argument).collect();
-    platform::traps::ignore_closed_pipes();
+    // SAFETY: these are C's own.
+    let arguments = unsafe { platform::process::arguments(argc, argv) };
+    platform::process::ignore_closed_pipes();
     let host = match host(&launch) {
         Ok(host) => host,
         Err(problem) => {

@@ -2,6 +2,7 @@
 
 pub mod linker;
 pub mod memory;
+pub mod process;
 pub mod sound;
 pub mod terminal;
 pub mod traps;

@@ -1,6 +1,6 @@
 //! The terminal: its colours, its size and its keys.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 /// Whether messages on standard error should be coloured.
 pub fn messages_have_colour() -> bool {
@@ -12,6 +12,24 @@ pub fn messages_have_colour() -> bool {
 /// Whether the program's output and our messages appear on one screen.
 pub fn shares_screen() -> bool {
     io::stdout().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Standard output, for any bytes.
+pub fn standard_output() -> Box<dyn Write + Send> {
+    if cfg!(windows) && io::stdout().is_terminal() { Box::new(WindowsConsole) } else { Box::new(io::stdout()) }
+}
+
+/// It refuses what is not UTF-8, where another terminal shows a replacement character.
+struct WindowsConsole;
+
+impl Write for WindowsConsole {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write_all(String::from_utf8_lossy(bytes).as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
 }
 
 /// While this lives, each key reaches standard input at once and is not echoed. Ctrl-C still interrupts.

@@ -11,8 +11,6 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Once;
 
-pub use system::ignore_closed_pipes;
-
 /// Whether translated code can run on this host.
 pub const SUPPORTED: bool = cfg!(any(
     all(any(target_os = "linux", target_os = "macos"), any(target_arch = "x86_64", target_arch = "aarch64")),

@@ -9,12 +9,6 @@ const SIGNALS: [c_int; 3] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL];
 
 static PREVIOUS: [OnceLock<libc::sigaction>; 3] = [const { OnceLock::new() }; 3];
 
-/// Makes a write to a closed pipe an error rather than a signal, as Rust's own `main` does.
-pub fn ignore_closed_pipes() {
-    // SAFETY: ignoring a signal runs no code.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-}
-
 pub fn install() {
     for (signal, previous) in SIGNALS.into_iter().zip(&PREVIOUS) {
         // SAFETY: all zeros is a valid `sigaction`, and the handler does only what is safe in one.

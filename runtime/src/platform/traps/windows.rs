@@ -37,9 +37,6 @@ unsafe extern "system" {
     ) -> *mut c_void;
 }
 
-/// A closed pipe is already an error on Windows.
-pub fn ignore_closed_pipes() {}
-
 pub fn install() {
     // SAFETY: the handler lives as long as the process.
     unsafe { AddVectoredExceptionHandler(1, handle) };
