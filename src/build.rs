@@ -162,8 +162,8 @@ impl Build {
     }
 
     fn explain_linking(&self, object: &Path, archive: Archive) -> Result<(), ExitCode> {
-        if self.is_foreign() {
-            eprintln!("note: link it with the {} that this version of mariner writes on that machine", archive.name);
+        if let Some(target) = self.target.as_ref().filter(|_| self.is_foreign()) {
+            eprintln!("{}", link::how_to_link_for(target, archive));
             return Ok(());
         }
         let path = object.with_file_name(archive.name);

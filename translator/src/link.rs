@@ -7,6 +7,8 @@ use std::{fmt, fs, io};
 
 use mariner_runtime::platform::linker;
 
+use crate::translate::Target;
+
 /// The runtime as a static library for this machine.
 #[derive(Clone, Copy)]
 pub struct Archive<'a> {
@@ -43,6 +45,20 @@ impl std::error::Error for Error {}
 /// The command that links `object` and the archive at `archive_path` into `output`.
 pub fn command(object: &Path, archive: Archive, archive_path: &Path, output: &Path) -> Command {
     linker::command(&[object, archive_path], archive.libraries, output)
+}
+
+/// What to do with an object for another machine, whose runtime this copy of mariner does not carry.
+pub fn how_to_link_for(target: &Target, archive: Archive) -> String {
+    let package = archive.name.trim_start_matches("lib").trim_end_matches(".a").replace('_', "-");
+    format!(
+        "note: link it with a C compiler for {target}, and the runtime built for that machine\n  \
+         help: there, `mariner build --emit obj` writes {} and prints the command\n  \
+         help: or, in the source of mariner {}, this builds it and lists the libraries that it needs:\n    \
+         cargo rustc --release -p {package} --features main --crate-type staticlib --target {target} \
+         -- --print native-static-libs",
+        archive.name,
+        env!("CARGO_PKG_VERSION"),
+    )
 }
 
 /// The executable's bytes.

@@ -14,7 +14,8 @@ pub fn words(problem: &Problem) -> Words {
         IncludedTwice { path } => say(format!("`{}` is included twice", Safe(path)))
             .help("include each file once; what it defines can be used on all later lines"),
         PastLimit(limit) => past_limit(*limit),
-        NoFiles => say("there is no source file to assemble"),
+        NoFiles => say("there is no source file to assemble")
+            .help("in a folder, a source file's name ends in .asm, .s or .mas"),
         SeveralMarieFiles => say("a MARIE program is one file, but several were given"),
         BadSetting { flag, choices } => {
             say(format!("`{}` in a `mariner:` comment is not followed by one of its values", Safe(flag)))
