@@ -72,6 +72,8 @@ enum Emit {
     Exe,
     /// An object, with the runtime library beside it
     Obj,
+    /// The optimiser's own form
+    Ir,
     /// Cranelift IR
     Clif,
     /// The machine words, in hex
@@ -96,7 +98,10 @@ impl Build {
         let bytes = match self.emit {
             Emit::Words => listing::words(image).into_bytes(),
             Emit::Listing => listing::listing(image).into_bytes(),
-            Emit::Clif => translate::list(image, &options, &self.target()?, Listing::Clif).map_err(fail)?.into_bytes(),
+            Emit::Ir | Emit::Clif => {
+                let stage = if self.emit == Emit::Ir { Listing::Optimised } else { Listing::Clif };
+                translate::list(image, &options, &self.target()?, stage).map_err(fail)?.into_bytes()
+            }
             Emit::Obj => self.object(image, &options, launch)?,
             Emit::Exe if self.is_foreign() => {
                 return Err(wrong_usage("only objects can be made for another machine: add `--emit obj`"));

@@ -99,7 +99,8 @@ pub fn compile(
         .iter()
         .flat_map(|function| &function.fired)
         .for_each(|(name, times)| *fired.entry(name).or_default() += times);
-    let tables = compiler.tables(functions.iter_mut().map(|it| std::mem::take(&mut it.table)).collect());
+    let turns = if fired.contains_key("unroll") { optimise::MOST_TRIPS + 1 } else { 1 };
+    let tables = compiler.tables(turns, functions.iter_mut().map(|it| std::mem::take(&mut it.table)).collect());
     Ok(Compiled { functions, tables, fired })
 }
 
@@ -156,7 +157,7 @@ impl Compiler<'_> {
         context.clear();
         let Some(unit) = plan.units.get(index) else {
             lower::adapter(self.around, self.conventions[index - plan.units.len()], &mut context.func);
-            let code = context.compile(isa, &mut ControlPlane::default()).map_err(Error::internal)?.clone();
+            let code = machine_code(isa, context)?;
             return Ok(CompiledFunction::new(index, context, &code));
         };
         let (allowance, may_grow) = self.efforts[index];
@@ -171,17 +172,13 @@ impl Compiler<'_> {
             Some(Listing::Clif) => marks.annotate(&function, &context.func.display().to_string()),
             None => String::new(),
         };
-        let control = &mut ControlPlane::default();
-        context.verify_if(isa).map_err(Error::internal)?;
-        context.optimize(isa, control).map_err(Error::internal)?;
-        marks.repair_locations(&mut context.func);
-        let stencil = isa.compile_function(&context.func, &context.domtree, &mut Default::default(), false, control);
-        let code = stencil.map_err(Error::internal)?.apply_params(&context.func.params);
+        let code = machine_code(isa, context)?;
         let (table, lines) = marks.finish(&function, &code.buffer);
         Ok(CompiledFunction { table, lines, listing, fired, ..CompiledFunction::new(index, context, &code) })
     }
 
-    fn tables(&self, functions: Vec<FunctionTable>) -> Tables {
+    /// A loop can run `turns` times between two tests of the fuel.
+    fn tables(&self, turns: usize, functions: Vec<FunctionTable>) -> Tables {
         let (units, options) = (&self.around.plan.units, self.options);
         let adapters: FxHashMap<Convention, u32> = self.conventions.iter().copied().zip(units.len() as u32..).collect();
         let entry = |(unit, function): (&super::recover::Unit, u32)| Entry {
@@ -201,13 +198,18 @@ impl Compiler<'_> {
             ),
             counting: options.counting,
             // A step can be a jump and its slot.
-            fuel_margin: 2 * longest as u32 + 2,
+            fuel_margin: 2 * (longest * turns) as u32 + 2,
             classes: options.classes.clone().unwrap_or_default(),
             exact_state: options.exact_state,
             call_chains: options.call_chains,
             devices: options.devices,
         }
     }
+}
+
+fn machine_code(isa: &dyn TargetIsa, context: &mut Context) -> Result<CompiledCode, Error> {
+    context.compile(isa, &mut ControlPlane::default()).map_err(Error::internal)?;
+    Ok(context.take_compiled_code().expect("the function has just been compiled"))
 }
 
 /// Joins items at consecutive addresses.

@@ -22,7 +22,7 @@ pub struct Translation {
 impl Translation {
     pub fn new(image: &Image, options: &Options) -> Result<Self, Error> {
         let options = &Options { debuggable: false, ..options.clone() };
-        let isa = Target::host()?.isa(true, false)?;
+        let isa = Target::host()?.isa(false)?;
         let compiled = compile::compile(image, options, &*isa, None, &|_, _| {})?;
         let mut builder = JITBuilder::with_isa(isa, cranelift_module::default_libcall_names());
         // Mapped piece by piece, functions could land on both sides of a guest's 4 GiB, out of reach of a call.

@@ -94,7 +94,6 @@ impl std::error::Error for Error {}
 
 /// The text of every function at one stage of translation.
 pub fn list(image: &Image, options: &Options, target: &Target, listing: Listing) -> Result<String, Error> {
-    let compiled =
-        compile::compile(image, options, &*target.isa(!options.debuggable, true)?, Some(listing), &|_, _| {})?;
+    let compiled = compile::compile(image, options, &*target.isa(true)?, Some(listing), &|_, _| {})?;
     Ok(compiled.functions.iter().map(|function| format!("; {}\n{}\n", function.name, function.listing)).collect())
 }

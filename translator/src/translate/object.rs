@@ -21,7 +21,7 @@ pub fn object(
     target: &Target,
     progress: Progress,
 ) -> Result<Vec<u8>, Error> {
-    let isa = target.isa(!options.debuggable, !target.is_windows())?;
+    let isa = target.isa(!target.is_windows())?;
     let compiled = compile::compile(image, options, &*isa, None, progress)?;
     let builder = ObjectBuilder::new(isa, "program", cranelift_module::default_libcall_names());
     let mut module = ObjectModule::new(builder.map_err(Error::internal)?);

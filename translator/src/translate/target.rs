@@ -44,11 +44,13 @@ impl Target {
         self.0.operating_system == OperatingSystem::Windows
     }
 
-    pub(super) fn isa(&self, optimised: bool, position_independent: bool) -> Result<OwnedTargetIsa, Error> {
+    pub(super) fn isa(&self, position_independent: bool) -> Result<OwnedTargetIsa, Error> {
         let switch = |on: bool| if on { "true" } else { "false" };
         let mut flags = settings::builder();
         for (name, value) in [
-            ("opt_level", if optimised { "speed" } else { "none" }),
+            // Cranelift's own optimiser finds nothing that ours has left, undoes our choice of where to compute,
+            // and makes translation a quarter slower. Its instruction selection and allocation are the same.
+            ("opt_level", "none"),
             ("is_pic", switch(position_independent)),
             ("enable_verifier", switch(cfg!(debug_assertions))),
             ("unwind_info", "false"),

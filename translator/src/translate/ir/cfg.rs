@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{BlockId, Edge, Exit, Function, Value};
+use super::{BlockId, Edge, Exit, Function, Kind, Value};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -79,6 +79,7 @@ impl Cfg {
 pub struct Dominators {
     /// Each block's children in the tree, in reverse postorder.
     children: Vec<SmallVec<[BlockId; 2]>>,
+    parents: Vec<BlockId>,
     /// When a walk of the tree enters and leaves each block.
     visit: Vec<(u32, u32)>,
 }
@@ -109,10 +110,12 @@ impl Dominators {
             }
         }
         let mut children = vec![SmallVec::new(); cfg.position.len()];
+        let mut parents = vec![Function::ENTRY; cfg.position.len()];
         for (&block, &parent) in cfg.order.iter().zip(&parent).skip(1) {
-            children[cfg.order[parent as usize].index()].push(block);
+            parents[block.index()] = cfg.order[parent as usize];
+            children[parents[block.index()].index()].push(block);
         }
-        let mut tree = Self { children, visit: vec![(0, 0); cfg.position.len()] };
+        let mut tree = Self { children, parents, visit: vec![(0, 0); cfg.position.len()] };
         let mut open = Vec::new();
         for (visit, time) in tree.walk().into_iter().zip(0..) {
             match visit {
@@ -139,6 +142,24 @@ impl Dominators {
         visits
     }
 
+    pub fn parent(&self, block: BlockId) -> BlockId {
+        self.parents[block.index()]
+    }
+
+    /// The one edge into `block` that does not come round a loop of its own. What that edge tells holds in the block.
+    pub fn only_entry(&self, cfg: &Cfg, block: BlockId) -> Option<EdgeId> {
+        let mut entries = cfg.incoming(block).iter().filter(|edge| !self.dominates(block, edge.from));
+        entries.next().filter(|_| entries.next().is_none()).copied()
+    }
+
+    /// The last block that dominates both.
+    pub fn common(&self, mut a: BlockId, b: BlockId) -> BlockId {
+        while !self.dominates(a, b) {
+            a = self.parent(a);
+        }
+        a
+    }
+
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
         let (a, b) = (self.visit[a.index()], self.visit[b.index()]);
         a.0 <= b.0 && b.1 <= a.1
@@ -149,7 +170,7 @@ impl Dominators {
 #[derive(Clone)]
 pub struct Loop {
     pub header: BlockId,
-    /// In reverse postorder.
+    /// The header first.
     pub blocks: Vec<BlockId>,
     members: FxHashSet<BlockId>,
     pub innermost: bool,
@@ -184,12 +205,27 @@ impl Loop {
         loops
     }
 
+    /// Moves the nodes of one of the loop's blocks, from `position` on, to a new block, and returns that.
+    pub fn split_block(&mut self, function: &mut Function, block: BlockId, position: usize) -> BlockId {
+        let rest = function.new_block(function[block].cold);
+        function[rest].body = function[block].body.split_off(position);
+        let onward = Exit::jump(rest, function[block].exit.place);
+        function[rest].exit = std::mem::replace(&mut function[block].exit, onward);
+        self.members.insert(rest);
+        self.blocks.push(rest);
+        rest
+    }
+
     pub fn contains(&self, block: BlockId) -> bool {
         self.members.contains(&block)
     }
 
     pub fn nodes<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = Value> + 'a {
         self.blocks.iter().flat_map(|&block| &function[block].body).copied()
+    }
+
+    pub fn has_call(&self, function: &Function) -> bool {
+        self.nodes(function).any(|value| matches!(function[value].kind, Kind::Call(_)))
     }
 
     /// The values made inside the loop. All others are invariant.

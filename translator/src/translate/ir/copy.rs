@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cfg::{Cfg, Loop};
+use super::cfg::Cfg;
 use super::ssa::Scratch;
 use super::{BlockId, Build, Edge, Exit, Function, Kind, Value};
 
@@ -10,11 +10,27 @@ use super::{BlockId, Build, Edge, Exit, Function, Kind, Value};
 /// of the blocks can stand in for them. Does nothing, and gives false, if `scratch` has too few.
 pub fn seal(function: &mut Function, blocks: &[BlockId], scratch: &mut Scratch) -> bool {
     let inside: FxHashSet<BlockId> = blocks.iter().copied().collect();
-    let definitions = blocks.iter().flat_map(|&block| function[block].params.iter().chain(&function[block].body));
-    let made: FxHashSet<Value> = definitions.copied().collect();
+    pass_through_variables(function, blocks, scratch, |block| !inside.contains(&block))
+}
+
+/// As [`seal`], but for each block alone, so that control can cross from one copy to another at any of them.
+pub fn seal_each(function: &mut Function, blocks: &[BlockId], scratch: &mut Scratch) -> bool {
+    pass_through_variables(function, blocks, scratch, |_| true)
+}
+
+fn pass_through_variables(
+    function: &mut Function,
+    blocks: &[BlockId],
+    scratch: &mut Scratch,
+    is_user: impl Fn(BlockId) -> bool,
+) -> bool {
+    let made_in =
+        |&block: &BlockId| function[block].params.iter().chain(&function[block].body).map(move |&value| (value, block));
+    let makers: FxHashMap<Value, BlockId> = blocks.iter().flat_map(made_in).collect();
     let mut uses = Vec::new();
-    for block in Cfg::new(function).order.into_iter().filter(|block| !inside.contains(block)) {
-        uses.extend(function.operands(block).filter(|value| made.contains(value)).map(|value| (block, value)));
+    for block in Cfg::new(function).order.into_iter().filter(|&block| is_user(block)) {
+        let foreign = function.operands(block).filter(|value| makers.get(value).is_some_and(|&maker| maker != block));
+        uses.extend(foreign.map(|value| (block, value)));
     }
     uses.sort_unstable();
     uses.dedup();
@@ -70,13 +86,18 @@ pub fn duplicate(function: &mut Function, blocks: &[BlockId]) -> Vec<BlockId> {
     copies
 }
 
-/// Makes a sealed loop's preheader go to a cold copy of the loop if any of `failures`, which it computes,
-/// is not zero. Gives the block that now leads to the original.
-pub fn branch_to_plain_copy(function: &mut Function, cycle: &Loop, preheader: BlockId, failures: &[Value]) -> BlockId {
-    let copies = duplicate(function, &cycle.blocks);
+/// A cold copy of a sealed loop, to run when what a pass assumed of the original does not hold.
+pub fn plain_copy(function: &mut Function, blocks: &[BlockId]) -> Vec<BlockId> {
+    let copies = duplicate(function, blocks);
     copies.iter().for_each(|&copy| function[copy].cold = true);
+    copies
+}
+
+/// Makes a preheader go to another header if any of `failures`, which it computes, is not zero.
+/// Gives the block that now leads to the original.
+pub fn divert(function: &mut Function, preheader: BlockId, failures: &[Value], other: BlockId) -> BlockId {
     let (onward, plain, mut block) = (function[preheader].exit.clone(), function.new_block(true), preheader);
-    function[plain].exit = Exit::jump(Edge { to: copies[0], args: onward.edges[0].args.clone() }, onward.place);
+    function[plain].exit = Exit::jump(Edge { to: other, args: onward.edges[0].args.clone() }, onward.place);
     for &failure in failures {
         let next = function.new_block(false);
         function[block].exit = Exit::branch(failure, plain, next, onward.place);

@@ -45,6 +45,8 @@ pub enum Unary {
     Narrow,
     Bitcast,
     LeadingZeros,
+    /// Whether the fuel has run out. It may say no for a bounded number of steps longer.
+    FuelSpent,
     /// The byte at this index of the context's read-only table.
     Lookup,
     FloatAbs,
@@ -163,11 +165,13 @@ pub struct Access {
     pub may_fault: bool,
     /// The root as an unsigned number plus the offset is proved to stay within 32 bits.
     pub no_wrap: bool,
+    /// Besides, the root is a left shift that loses no bits, so the host's addressing can do it.
+    pub scales: bool,
 }
 
 impl Access {
     pub const fn new(offset: i32, bytes: u8, area: Area) -> Self {
-        Self { offset, bytes, signed: false, area, may_fault: false, no_wrap: false }
+        Self { offset, bytes, signed: false, area, may_fault: false, no_wrap: false, scales: false }
     }
 
     /// Whether two accesses through one root share a byte.
@@ -248,13 +252,6 @@ impl Kind {
     }
 
     pub const fn access(self) -> Option<Access> {
-        match self {
-            Self::Load(access) | Self::Store(access) => Some(access),
-            _ => None,
-        }
-    }
-
-    pub const fn access_mut(&mut self) -> Option<&mut Access> {
         match self {
             Self::Load(access) | Self::Store(access) => Some(access),
             _ => None,

@@ -58,6 +58,17 @@ pub struct Node {
     pub place: PlaceId,
 }
 
+impl Node {
+    /// Changes a load or a store. One that cannot fault has no use for the fuel.
+    pub fn set_access(&mut self, access: Access) {
+        let is_load = matches!(self.kind, Kind::Load(_));
+        self.kind = if is_load { Kind::Load(access) } else { Kind::Store(access) };
+        if !access.may_fault {
+            self.args.truncate(if is_load { 1 } else { 2 });
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Edge {
     pub to: BlockId,
@@ -176,6 +187,14 @@ impl Function {
         self.as_binary_constant(value, Binary::Add).unwrap_or((value, 0))
     }
 
+    /// What must all hold for a guard to fire. One that came from an arm of a branch has the arm's test second.
+    pub fn guard_tests(&self, guard: Value) -> &[Value] {
+        let condition = &self[self[guard].args[0]];
+        let is_test = |&arg: &Value| matches!(self[arg].kind, Kind::Compare(_) | Kind::Overflows(_));
+        let has_two = condition.kind == Kind::Binary(Binary::And) && condition.args.iter().all(is_test);
+        if has_two { &condition.args } else { &self[guard].args[..1] }
+    }
+
     /// Appends nodes to `block`.
     pub fn at(&mut self, block: BlockId, place: PlaceId) -> Cursor<'_> {
         Cursor { function: self, block, place }
@@ -188,6 +207,12 @@ impl Function {
         let onward = std::mem::replace(&mut self[from].exit.edges[edge], middle.into());
         self[middle].exit = Exit::jump(onward, self[from].exit.place);
         middle
+    }
+
+    /// How many nodes the hot ones of `blocks` hold, not counting those that count steps.
+    pub fn hot_work(&self, blocks: &[BlockId]) -> usize {
+        let nodes = blocks.iter().filter(|&&block| !self[block].cold).flat_map(|&block| &self[block].body);
+        nodes.filter(|&&value| self[value].ty != Type::I64 && self[value].kind != Kind::Unary(Unary::FuelSpent)).count()
     }
 
     /// Rewrites every operand in `block`.

@@ -7,7 +7,7 @@ use super::homes::{Mark, Marks};
 use crate::translate::guest::Guest;
 use crate::translate::ir::{
     Access, Arguments, Binary, BlockId, Build, Callee, Compare, Exit, ExitKind, Function, Kind, MemoryUse, Place,
-    PlaceId, Type, Value, Variable, Variables, ssa,
+    PlaceId, Type, Unary, Value, Variable, Variables, ssa,
 };
 use crate::translate::recover::{Plan, Unit};
 use crate::translate::{Counting, Options};
@@ -92,7 +92,7 @@ impl Builder<'_> {
 
     /// The interpreter redoes the step if `condition` holds. The step must be one that can be begun twice.
     pub fn interpret_if(&mut self, condition: Value) {
-        if !self.in_loop {
+        if self.options.exact_state && !self.in_loop {
             self.mark(Mark::Tidy);
         }
         self.cold_path(condition, Self::interpret);
@@ -233,6 +233,10 @@ impl<'a> Builder<'a> {
         self.function.places.push(Place { pc, caller, is_call: false });
     }
 
+    pub(super) fn return_to(&mut self, place: PlaceId) {
+        self.place = place;
+    }
+
     /// Makes the step just lifted the current place, as a call.
     pub(super) fn begin_call(&mut self) {
         self.move_to(self.step.0, self.function.places[self.place.index()].caller);
@@ -311,7 +315,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn check_fuel(&mut self, pc: Address) {
         let fuel = self.get(Variable::FUEL);
-        let spent = self.compare_with(Compare::Less, fuel, 0);
+        let spent = self.unary(Unary::FuelSpent, Type::I32, fuel);
         self.cold_path(spent, |builder| builder.leave_at(pc));
     }
 

@@ -17,16 +17,27 @@ impl<'a> Lifter<'a> {
             return self.builder.leave_at(target);
         };
         self.builder.begin_call();
-        let (unit, returns_to) = (&self.plan.units[callee.index()], block.whole.next);
-        let in_loop = self.plan.is_in_loop(block.start);
-        if self.should_inline(frame, unit, in_loop) {
+        let call = InlinedCall { caller: frame, place: self.builder.place(), returns_to: block.whole.next };
+        self.enter(callee, call, self.plan.is_in_loop(block.start));
+    }
+
+    /// Inlines the whole callee or its base case, or else calls it.
+    pub(super) fn enter(&mut self, callee: FunctionId, call: InlinedCall, in_loop: bool) {
+        let unit = &self.plan.units[callee.index()];
+        let repeats = in_loop || self.frames[call.caller].repeats;
+        let base_case = unit.base_case.as_deref().filter(|base| repeats && base.size <= self.inlining_allowance);
+        // Of a procedure that makes calls itself, only the base case gains much from being inlined.
+        let whole = (self.should_inline(call.caller, unit, in_loop)
+            && !(base_case.is_some() && self.plan.makes_calls(unit)))
+        .then_some(unit);
+        if let Some(unit) = whole.or(base_case) {
             self.inlining_allowance -= unit.size;
-            let call = InlinedCall { caller: frame, place: self.builder.place(), returns_to };
             self.frames.push(Frame { unit, call: Some(call), repeats: true });
-            return self.jump(self.frames.len() - 1, target);
+            return self.jump(self.frames.len() - 1, unit.entry);
         }
-        let stopped_at = self.call_function(callee, self.plan.summary(returns_to).expected);
-        self.return_from_call(frame, stopped_at, returns_to);
+        self.builder.return_to(call.place);
+        let stopped_at = self.call_function(callee, self.plan.summary(call.returns_to).expected);
+        self.return_from_call(call.caller, stopped_at, call.returns_to);
     }
 
     pub(super) fn call_indirect(&mut self, frame: usize, block: &GuestBlock, guesses: &[Address], target: Value) {

@@ -98,9 +98,10 @@ impl Lifter<'_> {
     fn lift_block(&mut self, frame: usize, start: Address) {
         let (unit, block) = (self.frames[frame].unit, &self.plan.graph[start]);
         if !unit.blocks.contains(&self.plan.graph.number(start)) {
-            return match self.plan.procedure(start).filter(|_| !unit.is_loop) {
-                Some(part) => self.continue_in(part),
-                None => self.builder.leave_at(start),
+            return match (self.plan.procedure(start).filter(|_| !unit.is_loop), self.frames[frame].call) {
+                (Some(rest), Some(call)) => self.enter(rest, call, false),
+                (Some(part), None) => self.continue_in(part),
+                (None, _) => self.builder.leave_at(start),
             };
         }
         if matches!(block.whole.flow, Flow::Halt | Flow::Interpret) {

@@ -15,15 +15,24 @@ impl Lowering<'_> {
         let node = &self.function[value];
         let args = self.values(&node.args);
         match node.kind {
-            Kind::Unary(op) => self.unary(op, node.ty, args[0]),
-            Kind::Binary(op) => {
-                self.remainder_from_quotient(op, value, &args).unwrap_or_else(|| self.binary(op, args[0], args[1]))
-            }
-            Kind::Compare(op) => {
-                let holds = self.compare(op, args[0], args[1]);
+            Kind::Unary(Unary::FuelSpent) | Kind::Compare(_) => {
+                let holds = self.condition(value);
                 self.builder.ins().uextend(types::I32, holds)
             }
-            Kind::Select => self.builder.ins().select(args[0], args[1], args[2]),
+            Kind::Unary(Unary::ZeroExtend) if node.ty == Type::I32 => {
+                let low = self.builder.ins().ireduce(types::I16, args[0]);
+                let wide = self.builder.ins().uextend(types::I64, low);
+                self.widened.insert(value, wide);
+                self.builder.ins().ireduce(types::I32, wide)
+            }
+            Kind::Unary(Unary::Narrow) if node.ty == Type::I16 => args[0],
+            Kind::Unary(op) => self.unary(op, node.ty, args[0]),
+            Kind::Binary(op) if op.divides() => self.divide(op, value, args[0], args[1]),
+            Kind::Binary(op) => self.binary(op, args[0], args[1]),
+            Kind::Select => {
+                let condition = self.condition(node.args[0]);
+                self.builder.ins().select(condition, args[1], args[2])
+            }
             Kind::Overflows(op) => {
                 let ins = self.builder.ins();
                 let (result, overflows) = if op == Binary::Add {
@@ -43,9 +52,43 @@ impl Lowering<'_> {
         }
     }
 
+    /// A value to branch on. A compare is made anew right here, where it can fuse with its use.
+    pub(super) fn condition(&mut self, value: Value) -> clif::Value {
+        let node = &self.function[value];
+        match node.kind {
+            Kind::Unary(Unary::FuelSpent) => {
+                let fuel = self.value(node.args[0]);
+                self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0)
+            }
+            Kind::Compare(op) => {
+                let [x, y] = [node.args[0], node.args[1]].map(|operand| self.exact_value(operand));
+                self.compare(op, x, y)
+            }
+            Kind::Overflows(_) => {
+                let widened = self.value(value);
+                let graph = &self.builder.func.dfg;
+                graph.inst_args(graph.value_def(widened).unwrap_inst())[0]
+            }
+            _ => self.value(value),
+        }
+    }
+
+    /// The value in a Cranelift type of its own width.
+    fn exact_value(&mut self, value: Value) -> clif::Value {
+        match (self.function[value].ty, self.function.as_constant(value)) {
+            (Type::I16, Some(bits)) => self.builder.ins().iconst(types::I16, i64::from(bits as u16)),
+            (Type::I16, None) => {
+                let word = self.value(value);
+                self.builder.ins().ireduce(types::I16, word)
+            }
+            _ => self.value(value),
+        }
+    }
+
     fn unary(&mut self, op: Unary, ty: Type, x: clif::Value) -> clif::Value {
         let (to, ins) = (clif_type(ty), self.builder.ins());
         match op {
+            Unary::FuelSpent => unreachable!("it is lowered as a condition"),
             Unary::SignExtend => ins.sextend(to, x),
             Unary::ZeroExtend => ins.uextend(to, x),
             Unary::Narrow => ins.ireduce(to, x),
@@ -67,32 +110,24 @@ impl Lowering<'_> {
                 let flags = MemFlagsData::trusted().with_readonly().with_can_move();
                 self.builder.ins().uload8(to, flags, address, context::LOOKUP)
             }
-            Unary::CanonicalNan => {
-                let nan = if ty == Type::F32 {
-                    ins.f32const(Ieee32::with_bits(JAVA_NAN_32))
-                } else {
-                    ins.f64const(Ieee64::with_bits(JAVA_NAN_64))
-                };
-                let is_number = self.builder.ins().fcmp(FloatCC::Ordered, x, x);
-                self.builder.ins().select(is_number, x, nan)
-            }
+            Unary::CanonicalNan => self.canonical_nan(ty, x),
         }
     }
 
-    /// Cranelift would divide twice for a quotient and a remainder.
-    fn remainder_from_quotient(&mut self, op: Binary, value: Value, args: &[clif::Value]) -> Option<clif::Value> {
-        let division = match op {
-            Binary::Rem => Binary::Div,
-            Binary::RemUnsigned => Binary::DivUnsigned,
-            _ => return None,
+    /// A branch, not a select, so that what uses the number need not wait for the test.
+    fn canonical_nan(&mut self, ty: Type, x: clif::Value) -> clif::Value {
+        let (replace, done) = (self.new_block(true), self.new_block(self.function[self.block].cold));
+        let result = self.builder.append_block_param(done, clif_type(ty));
+        let is_nan = self.builder.ins().fcmp(FloatCC::Unordered, x, x);
+        self.builder.ins().brif(is_nan, replace, &[], done, &[x.into()]);
+        self.builder.switch_to_block(replace);
+        let nan = match ty {
+            Type::F32 => self.builder.ins().f32const(Ieee32::with_bits(JAVA_NAN_32)),
+            _ => self.builder.ins().f64const(Ieee64::with_bits(JAVA_NAN_64)),
         };
-        let function = self.function;
-        let mut earlier = function[self.block].body.iter().copied().take_while(|&other| other != value);
-        let quotient = earlier
-            .find(|&it| function[it].kind == Kind::Binary(division) && function[it].args == function[value].args)?;
-        let quotient = self.value(quotient);
-        let product = self.builder.ins().imul(quotient, args[1]);
-        Some(self.builder.ins().isub(args[0], product))
+        self.builder.ins().jump(done, &[nan.into()]);
+        self.builder.switch_to_block(done);
+        result
     }
 
     fn binary(&mut self, op: Binary, x: clif::Value, y: clif::Value) -> clif::Value {
@@ -108,10 +143,9 @@ impl Lowering<'_> {
             Binary::ShiftRight => ins.ushr(x, y),
             Binary::ShiftRightSigned => ins.sshr(x, y),
             Binary::RotateRight => ins.rotr(x, y),
-            Binary::Div => ins.sdiv(x, y),
-            Binary::Rem => ins.srem(x, y),
-            Binary::DivUnsigned => ins.udiv(x, y),
-            Binary::RemUnsigned => ins.urem(x, y),
+            Binary::Div | Binary::Rem | Binary::DivUnsigned | Binary::RemUnsigned => {
+                unreachable!("`divide` lowers {op:?}")
+            }
             Binary::FloatAdd => ins.fadd(x, y),
             Binary::FloatSub => ins.fsub(x, y),
             Binary::FloatMul => ins.fmul(x, y),

@@ -25,7 +25,7 @@ impl Lowering<'_> {
             Kind::WriteHome(register) => self.write_home(register, node.args[0]),
             Kind::Load(access) => return Some(self.load(node, access)),
             Kind::Store(access) => self.store(node, access),
-            Kind::Guard(kind) => self.guard(node, kind),
+            Kind::Guard(kind) => self.guard(value, kind),
             Kind::Call(callee) => return Some(self.call(node, callee)),
             Kind::Result(index) => {
                 let stopped_at = self.value(node.args[0]);
@@ -73,19 +73,12 @@ impl Lowering<'_> {
         fuel: Option<Value>,
     ) -> (clif::Value, i32, MemFlagsData) {
         let root = node.args[0];
-        // A small offset that wraps lands in the upper guard, as its true address is unmapped too.
-        let lands_in_guard = access.may_fault && (0..GUARD_BYTES as i32 - 8).contains(&access.offset);
-        let (index, offset) = match self.function.as_constant(root) {
-            Some(constant) => (
-                self.builder.ins().iconst(types::I64, i64::from((constant as i32).wrapping_add(access.offset) as u32)),
-                0,
-            ),
-            None if access.no_wrap || lands_in_guard => (self.widen(root, access.no_wrap), access.offset),
-            None => {
-                let root = self.value(root);
-                let wrapped = self.builder.ins().iadd_imm_s(root, i64::from(access.offset));
-                (self.builder.ins().uextend(types::I64, wrapped), 0)
+        let (address, offset) = match self.function.as_constant(root) {
+            Some(constant) => {
+                let address = i64::from((constant as i32).wrapping_add(access.offset) as u32);
+                (self.builder.ins().iadd_imm_u(self.base, address), 0)
             }
+            None => self.indexed(root, access),
         };
         let mut flags = MemFlagsData::new().with_notrap();
         if access.may_fault {
@@ -93,17 +86,41 @@ impl Lowering<'_> {
             flags = flags.with_trap_code(Some(self.marks.trap(node.place, fault, fuel)));
             self.builder.set_srcloc(self.marks.locate(node.place));
         }
-        (self.builder.ins().iadd(self.base, index), offset, flags)
+        (address, offset, flags)
     }
 
-    /// The root as 64 bits. A MARIE index is scaled after it is widened, where the host's addressing can do it.
-    fn widen(&mut self, root: Value, no_wrap: bool) -> clif::Value {
-        let is_marie = no_wrap && self.around.word.bits() == 16;
-        let (index, scale) =
-            self.function.as_binary_constant(root, Binary::ShiftLeft).filter(|_| is_marie).unwrap_or((root, 0));
-        let index = self.value(index);
-        let wide = self.builder.ins().uextend(types::I64, index);
-        self.builder.ins().ishl_imm_u(wide, scale)
+    /// A host address near the access, shared with others through the same root, and the distance from it.
+    fn indexed(&mut self, root: Value, access: Access) -> (clif::Value, i32) {
+        // A short distance that wraps lands in the upper guard, and its true address is unmapped too.
+        let reaches = |from: i32| match access.offset.checked_sub(from) {
+            Some(distance) => distance == 0 || (access.may_fault && (0..GUARD_BYTES as i32 - 8).contains(&distance)),
+            None => false,
+        };
+        let fits = |from: i32| reaches(from) || (from == 0 && access.no_wrap);
+        if let Some(&(address, from)) = self.addresses.get(&root).filter(|&&(_, from)| fits(from)) {
+            return (address, access.offset - from);
+        }
+        let function = self.function;
+        let neighbours =
+            function[self.block].body.iter().map(|&it| &function[it]).filter(|node| node.args.first() == Some(&root));
+        let lowest =
+            || neighbours.filter_map(|node| Some(node.kind.access()?.offset)).filter(|&offset| reaches(offset)).min();
+        let from = if fits(0) { 0 } else { lowest().unwrap_or(access.offset) };
+        let (index, scale) = function
+            .as_binary_constant(root, Binary::ShiftLeft)
+            .filter(|_| from == 0 && access.scales)
+            .unwrap_or((root, 0));
+        let mut index = self.widened.get(&index).copied().filter(|_| from == 0).unwrap_or_else(|| {
+            let index = self.value(index);
+            let index = if from == 0 { index } else { self.builder.ins().iadd_imm_s(index, i64::from(from)) };
+            self.builder.ins().uextend(types::I64, index)
+        });
+        if scale != 0 {
+            index = self.builder.ins().ishl_imm_u(index, scale);
+        }
+        let address = self.builder.ins().iadd(self.base, index);
+        self.addresses.insert(root, (address, from));
+        (address, access.offset - from)
     }
 
     fn load(&mut self, node: &Node, access: Access) -> clif::Value {
@@ -120,43 +137,42 @@ impl Lowering<'_> {
 
     fn store(&mut self, node: &Node, access: Access) {
         let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedStore, node.args.get(2).copied());
-        let (value, ins) = (self.value(node.args[1]), self.builder.ins());
-        match access.bytes {
-            bytes if u32::from(bytes) * 8 == node.ty.bits() => ins.store(flags, value, address, offset),
-            1 => ins.istore8(flags, value, address, offset),
-            _ => ins.istore16(flags, value, address, offset),
+        let narrow = clif::Type::int_with_byte_size(access.bytes.into()).filter(|_| access.bytes < 4);
+        let value = match (narrow, self.function.as_constant(node.args[1])) {
+            (Some(ty), Some(bits)) => self.builder.ins().iconst(ty, bits & ((1 << ty.bits()) - 1)),
+            (Some(ty), None) => {
+                let word = self.value(node.args[1]);
+                self.builder.ins().ireduce(ty, word)
+            }
+            (None, _) => self.value(node.args[1]),
         };
+        self.builder.ins().store(flags, value, address, offset);
     }
 
-    fn guard(&mut self, node: &Node, kind: FaultKind) {
+    fn guard(&mut self, guard: Value, kind: FaultKind) {
+        let (node, tests) = (&self.function[guard], self.function.guard_tests(guard));
         let (mut failed, passed) = (self.new_block(true), self.new_block(self.function[self.block].cold));
-        // A guard from one arm of a branch tests the arm only when it fails, which is rare.
-        let condition = &self.function[node.args[0]];
-        let is_test = |&arg: &Value| matches!(self.function[arg].kind, Kind::Compare(_) | Kind::Overflows(_));
-        let in_two_steps = condition.kind == Kind::Binary(Binary::And) && condition.args.iter().all(is_test);
-        let tests = if in_two_steps { &condition.args[..] } else { &node.args[..1] };
+        // A second test is only made when the first holds, which is rare.
         for (index, &test) in tests.iter().enumerate() {
             if index > 0 {
                 failed = self.new_block(true);
             }
-            let test = self.value(test);
+            let test = self.condition(test);
             self.builder.ins().brif(test, failed, &[], passed, &[]);
             self.builder.switch_to_block(failed);
         }
-        if !matches!(kind, FaultKind::Trap | FaultKind::Stopped) {
-            for (detail, offset) in self.values(&node.args[1..3]).into_iter().zip([0, 4]) {
-                self.builder.ins().store(TRUSTED, detail, self.base, context::DETAILS + offset);
-            }
-        }
+        let is_misaligned = matches!(kind, FaultKind::MisalignedLoad | FaultKind::MisalignedStore);
+        // An address is added up again here, so that the hot path need not have it.
+        let (first, offset) = if is_misaligned { self.function.split_offset(node.args[1]) } else { (node.args[1], 0) };
+        let (first, second) = (self.value(first), self.value(node.args[2]));
+        let first = if offset == 0 { first } else { self.builder.ins().iadd_imm_s(first, offset) };
+        self.builder.ins().store(TRUSTED, first, self.base, context::DETAILS);
+        self.builder.ins().store(TRUSTED, second, self.base, context::DETAILS + 4);
         let at_home = self.fuel_at_home;
         let fuel = self.leave_fuel(node.args.get(3).copied());
         self.fuel_at_home = at_home;
         let code = self.marks.trap(node.place, kind, fuel);
         self.builder.set_srcloc(self.marks.locate(node.place));
-        // Cranelift would fold a block that only traps into the branch, which has another location.
-        if matches!(kind, FaultKind::Trap | FaultKind::Stopped) {
-            self.builder.ins().store(TRUSTED, self.base, self.base, context::DETAILS);
-        }
         self.builder.ins().trap(code);
         self.builder.switch_to_block(passed);
     }

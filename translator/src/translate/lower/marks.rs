@@ -3,7 +3,7 @@
 //! Cranelift may fold a load into the instruction that uses it, which then has the user's location but the
 //! load's trap code. So a location tells how many traps came before it, and the code picks among the last few.
 
-use cranelift_codegen::ir::{self as clif, SourceLoc, TrapCode};
+use cranelift_codegen::ir::{SourceLoc, TrapCode};
 use cranelift_codegen::{Final, MachBufferFinalized};
 use mariner_runtime::image::Address;
 use mariner_runtime::native::{FaultKind, FunctionTable, Mark, Site};
@@ -48,27 +48,6 @@ impl Marks {
         let caller = at.caller.map(|caller| self.site(function, caller));
         self.sites.push(Site { pc: at.pc, caller, is_call: at.is_call });
         *self.site_numbers.entry(place).or_insert(self.sites.len() as u32 - 1)
-    }
-
-    /// Cranelift's optimiser moves and makes instructions. This gives those after a load that can trap a
-    /// location that counts the load.
-    pub fn repair_locations(&self, function: &mut clif::Function) {
-        let count = |location: SourceLoc| self.locations.get(location.bits() as usize).map(|&(_, traps)| traps);
-        let mut repairs = Vec::new();
-        for block in function.layout.blocks() {
-            let mut load = None;
-            for inst in function.layout.block_insts(block) {
-                let (data, location) = (&function.dfg.insts[inst], function.srcloc(inst));
-                if data.memflags_trap_code(&function.dfg).is_some() {
-                    load = Some(location);
-                } else if let Some(load) =
-                    load.filter(|&load| count(load) != count(location) && !data.opcode().is_call())
-                {
-                    repairs.push((inst, load));
-                }
-            }
-        }
-        repairs.into_iter().for_each(|(inst, location)| function.set_srcloc(inst, location));
     }
 
     /// `clif`, with the guest address in place of each source location.

@@ -3,6 +3,7 @@
 mod adapter;
 mod arithmetic;
 mod context;
+mod division;
 mod effects;
 mod marks;
 
@@ -46,10 +47,10 @@ impl Surroundings<'_> {
     }
 }
 
+/// Sixteen-bit arithmetic is slow on x86, so such a value is a word whose upper half is ignored.
 fn clif_type(ty: Type) -> clif::Type {
     match ty {
-        Type::I16 => types::I16,
-        Type::I32 => types::I32,
+        Type::I16 | Type::I32 => types::I32,
         Type::I64 => types::I64,
         Type::F32 => types::F32,
         Type::F64 => types::F64,
@@ -62,6 +63,7 @@ struct Lowering<'a> {
     function: &'a Function,
     builder: FunctionBuilder<'a>,
     base: clif::Value,
+
     blocks: Vec<Option<clif::Block>>,
     /// The block that each value is made in, and its Cranelift twin.
     values: Vec<Option<(BlockId, clif::Value)>>,
@@ -69,6 +71,10 @@ struct Lowering<'a> {
     callees: FxHashMap<FunctionId, clif::FuncRef>,
     /// What the fuel's home is known to hold.
     fuel_at_home: Option<Value>,
+    /// The host addresses made in this block, by root, each with the offset that it includes.
+    addresses: FxHashMap<Value, (clif::Value, i32)>,
+    /// The words that are at hand as 64 bits too.
+    widened: FxHashMap<Value, clif::Value>,
     marks: Marks,
 }
 
@@ -77,17 +83,21 @@ pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: 
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(output, &mut scratch);
     let entry = builder.create_block();
+    let base = builder.append_block_param(entry, types::I64);
     let mut lowering = Lowering {
         around,
         id,
         function,
-        base: builder.append_block_param(entry, types::I64),
+        base,
+
         builder,
         blocks: vec![None; function.blocks.len()],
         values: vec![None; function.nodes.len()],
         block: Function::ENTRY,
         callees: FxHashMap::default(),
         fuel_at_home: None,
+        addresses: FxHashMap::default(),
+        widened: FxHashMap::default(),
         marks: Marks::default(),
     };
     let cfg = Cfg::new(function);
@@ -100,10 +110,12 @@ pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: 
         }
     }
     let mut fuel_at_end = vec![None; function.blocks.len()];
+
     for &block in &cfg.order {
         let entering = cfg.incoming(block).iter().map(|edge| fuel_at_end[edge.from.index()]);
         lowering.fuel_at_home = entering.reduce(|a, b| a.filter(|_| a == b)).flatten();
-        lowering.lower_block(block);
+        lowering.lower_body(block);
+        lowering.lower_exit(block);
         fuel_at_end[block.index()] = lowering.fuel_at_home;
     }
     lowering.builder.seal_all_blocks();
@@ -128,7 +140,8 @@ impl Lowering<'_> {
         match node.ty {
             Type::F32 => self.builder.ins().f32const(clif::immediates::Ieee32::with_bits(bits as u32)),
             Type::F64 => self.builder.ins().f64const(clif::immediates::Ieee64::with_bits(bits as u64)),
-            ty => self.builder.ins().iconst(clif_type(ty), ty.unsigned(bits) as i64),
+            Type::I64 => self.builder.ins().iconst(types::I64, bits),
+            _ => self.builder.ins().iconst(types::I32, i64::from(bits as u32)),
         }
     }
 
@@ -136,9 +149,10 @@ impl Lowering<'_> {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
-    fn lower_block(&mut self, block: BlockId) {
+    fn lower_body(&mut self, block: BlockId) {
         let function = self.function;
         self.block = block;
+        self.addresses.clear();
         self.builder.switch_to_block(self.blocks[block.index()].expect("the block is reachable"));
         if block == Function::ENTRY && self.around.debuggable {
             self.publish_registers();
@@ -149,9 +163,13 @@ impl Lowering<'_> {
             let twin = if node.kind.is_pure() { Some(self.compute(value)) } else { self.perform(value) };
             self.values[value.index()] = twin.map(|twin| (block, twin));
         }
-        let exit = &function[block].exit;
+    }
+
+    fn lower_exit(&mut self, block: BlockId) {
+        let exit = &self.function[block].exit;
         self.builder.set_srcloc(self.marks.locate(exit.place));
-        let args = self.values(&exit.args);
+        let args =
+            if exit.kind == ExitKind::Branch { vec![self.condition(exit.args[0])] } else { self.values(&exit.args) };
         let edges: Vec<_> = exit.edges.iter().map(|edge| self.edge(edge)).collect();
         match &exit.kind {
             ExitKind::Jump => self.builder.ins().jump(edges[0].0, &edges[0].1),

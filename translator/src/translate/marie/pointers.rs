@@ -93,7 +93,7 @@ fn is_store(op: Op) -> bool {
 /// Does `op` on word `index + offset`, which is known to be in memory.
 fn access(index: Value, offset: i32, area: Area, op: Op, ir: &mut Builder) {
     let root = ir.binary_with(Binary::ShiftLeft, index, 1);
-    let access = Access { no_wrap: true, ..Access::new(2 * offset, 2, area) };
+    let access = Access { no_wrap: true, scales: true, ..Access::new(2 * offset, 2, area) };
     if is_store(op) {
         let accumulator = ir.get(AC);
         ir.store(root, access, accumulator);

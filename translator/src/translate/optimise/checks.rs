@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::facts::{self, Facts, Point};
 use super::range::{MAX, MIN};
 use crate::translate::guest::MemoryMap;
-use crate::translate::ir::{Binary, BlockId, Build, Compare, ExitKind, Function, Kind, Value};
+use crate::translate::ir::{Access, Binary, BlockId, Build, Compare, ExitKind, Function, Kind, Value};
 
 enum Change {
     /// The guard never fires.
@@ -14,7 +14,8 @@ enum Change {
     Test(Compare, Value, Limit),
     /// The operands are natural numbers, so the unsigned operation, which is cheaper, gives the same.
     Unsigned(Binary),
-    NoWrap,
+    /// The same access, with more known of its address.
+    Access(Access),
 }
 
 enum Limit {
@@ -22,22 +23,22 @@ enum Limit {
     Value(Value),
 }
 
-pub fn remove(function: &mut Function, _: &MemoryMap) -> usize {
-    rewrite(function, false)
+pub fn remove(function: &mut Function, memory: &MemoryMap) -> usize {
+    rewrite(function, memory, false)
 }
 
 /// A cheapened check teaches less than the original, so this comes after the last use of ranges.
-pub fn remove_and_cheapen(function: &mut Function, _: &MemoryMap) -> usize {
-    rewrite(function, true)
+pub fn remove_and_cheapen(function: &mut Function, memory: &MemoryMap) -> usize {
+    rewrite(function, memory, true)
 }
 
-fn rewrite(function: &mut Function, cheapen: bool) -> usize {
+fn rewrite(function: &mut Function, memory: &MemoryMap, cheapen: bool) -> usize {
     let mut changes: FxHashMap<BlockId, Vec<(Value, Change)>> = FxHashMap::default();
     let mut branches = Vec::new();
     facts::visit(function, |facts, point| match point {
         Point::Node(block, value) => {
-            if let Some(change) =
-                improve(facts, value).filter(|it| cheapen || !matches!(it, Change::Test(..) | Change::NoWrap))
+            if let Some(change) = improve(facts, memory, value)
+                .filter(|it| cheapen || !matches!(it, Change::Test(..) | Change::Access(_)))
             {
                 changes.entry(block).or_default().push((value, change));
             }
@@ -63,21 +64,37 @@ fn rewrite(function: &mut Function, cheapen: bool) -> usize {
     count
 }
 
-fn improve(facts: &Facts, value: Value) -> Option<Change> {
+fn improve(facts: &Facts, memory: &MemoryMap, value: Value) -> Option<Change> {
     let node = &facts.function[value];
     let natural_operands = || node.args.iter().all(|&arg| facts.range(arg).is_natural());
     match node.kind {
         Kind::Guard(_) if facts.decide(node.args[0]) == Some(false) => Some(Change::Pass),
-        Kind::Guard(_) => single_test(facts, node.args[0]),
+        Kind::Guard(_) => single_test(facts, facts.function.guard_tests(value)[0]),
         Kind::Binary(Binary::Div) if natural_operands() => Some(Change::Unsigned(Binary::DivUnsigned)),
         Kind::Binary(Binary::Rem) if natural_operands() => Some(Change::Unsigned(Binary::RemUnsigned)),
-        Kind::Load(access) | Kind::Store(access) if access.offset != 0 && !access.no_wrap => {
-            let root = facts.range(node.args[0]);
-            let stays = root.is_natural() && root.lo + i64::from(access.offset) >= 0;
-            (stays && facts.function.as_constant(node.args[0]).is_none()).then_some(Change::NoWrap)
+        Kind::Load(access) | Kind::Store(access) if facts.function.as_constant(node.args[0]).is_none() => {
+            Some(better_access(facts, memory, node.args[0], access))
+                .filter(|&better| better != access)
+                .map(Change::Access)
         }
         _ => None,
     }
+}
+
+fn better_access(facts: &Facts, memory: &MemoryMap, root: Value, mut access: Access) -> Access {
+    let (range, offset) = (facts.range(root), i64::from(access.offset));
+    if range.is_natural() && range.lo + offset >= 0 {
+        let shift = facts.function.as_binary_constant(root, Binary::ShiftLeft);
+        let loses_nothing = |(index, by): (Value, i64)| {
+            (1..=3).contains(&by) && facts.range(index).is_natural() && facts.range(index).hi <= MAX >> by
+        };
+        let (first, last) = (range.lo + offset, range.hi + offset + i64::from(access.bytes) - 1);
+        access.no_wrap = true;
+        access.scales |= shift.is_some_and(loses_nothing);
+        access.may_fault &=
+            !memory.mapped.iter().any(|region| i64::from(region.first) <= first && last <= region.last.into());
+    }
+    access
 }
 
 /// One compare in place of an overflow test, when it can only overflow one way.
@@ -103,14 +120,16 @@ fn apply(function: &mut Function, block: BlockId, value: Value, change: Change) 
     match change {
         Change::Pass => return,
         Change::Test(test, result, limit) => {
+            let reached = function.guard_tests(value).get(1).copied();
             let mut cursor = function.at(block, function[value].place);
-            function[value].args[0] = match limit {
+            let fails = match limit {
                 Limit::Constant(limit) => cursor.compare_with(test, result, limit),
                 Limit::Value(limit) => cursor.compare(test, result, limit),
             };
+            function[value].args[0] = reached.map_or(fails, |reached| cursor.binary(Binary::And, fails, reached));
         }
         Change::Unsigned(op) => function[value].kind = Kind::Binary(op),
-        Change::NoWrap => function[value].kind.access_mut().expect("only accesses wrap").no_wrap = true,
+        Change::Access(access) => function[value].set_access(access),
     }
     function[block].body.push(value);
 }

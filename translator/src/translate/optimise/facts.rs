@@ -12,6 +12,7 @@ use crate::translate::ir::{Binary, BlockId, Compare, ExitKind, Function, Kind, T
 
 /// After this many walks, whatever still grows is given up on.
 const PATIENCE: usize = 12;
+const RECENT_COMPARES: usize = 8;
 const LARGE: i64 = 1 << 30;
 
 #[derive(Clone, Copy)]
@@ -24,9 +25,12 @@ pub enum Point {
 pub struct Facts<'a> {
     pub function: &'a Function,
     cfg: Cfg,
+    dominators: Dominators,
     visits: Vec<Visit>,
     ranges: Vec<Range>,
     undo: Vec<(Value, Range)>,
+    /// Each says that `a - b`, without wrapping, is at least so much.
+    differences: Vec<(Value, Value, i64)>,
     /// What each parameter gets along edges that close cycles: as assumed in this walk, and as found.
     assumed: FxHashMap<Value, Range>,
     found: FxHashMap<Value, Range>,
@@ -37,14 +41,17 @@ pub struct Facts<'a> {
 /// Calls `observe` at every point, with what is known there.
 pub fn visit(function: &Function, mut observe: impl FnMut(&Facts, Point)) {
     let cfg = Cfg::new(function);
+    let dominators = Dominators::new(&cfg);
     let constant = |value| function.as_constant(value).filter(|_| function[value].ty == Type::I32);
     let mut facts = Facts {
         function,
-        visits: Dominators::new(&cfg).walk(),
+        visits: dominators.walk(),
+        dominators,
         ranges: (0..function.nodes.len() as u32)
             .map(|it| constant(Value(it)).map_or(Range::ANY, Range::exactly))
             .collect(),
         undo: Vec::new(),
+        differences: Vec::new(),
         assumed: FxHashMap::default(),
         found: FxHashMap::default(),
         entering: Vec::new(),
@@ -58,7 +65,13 @@ pub fn visit(function: &Function, mut observe: impl FnMut(&Facts, Point)) {
 
 impl Facts<'_> {
     pub fn range(&self, value: Value) -> Range {
-        self.ranges[value.index()]
+        // More may have been learnt of a sum's base since the sum was made.
+        match self.function.as_binary_constant(value, Binary::Add).filter(|_| self.function[value].ty == Type::I32) {
+            Some((base, offset)) => {
+                self.ranges[value.index()].meet(self.ranges[base.index()].binary(Binary::Add, Range::exactly(offset)))
+            }
+            None => self.ranges[value.index()],
+        }
     }
 
     /// Whether `condition` is sure to hold here, or sure not to.
@@ -110,12 +123,12 @@ impl Facts<'_> {
                 self.forget_since(depths.pop().expect("visits nest"));
                 continue;
             };
-            depths.push(self.undo.len());
+            depths.push(self.depth());
             for param in &function[block].params {
                 let sources = self.entering[param.index()].into_iter().chain(self.assumed.get(param).copied());
                 self.ranges[param.index()] = sources.reduce(Range::join).unwrap_or(Range::ANY);
             }
-            if let [edge] = *self.cfg.incoming(block) {
+            if let Some(edge) = self.dominators.only_entry(&self.cfg, block) {
                 self.take_edge(edge.from, edge.index);
             }
             for &value in &function[block].body {
@@ -130,8 +143,13 @@ impl Facts<'_> {
         }
     }
 
-    fn forget_since(&mut self, depth: usize) {
-        self.undo.drain(depth..).rev().for_each(|(value, range)| self.ranges[value.index()] = range);
+    fn depth(&self) -> (usize, usize) {
+        (self.undo.len(), self.differences.len())
+    }
+
+    fn forget_since(&mut self, depth: (usize, usize)) {
+        self.differences.truncate(depth.1);
+        self.undo.drain(depth.0..).rev().for_each(|(value, range)| self.ranges[value.index()] = range);
     }
 
     fn take_edge(&mut self, from: BlockId, index: usize) {
@@ -143,7 +161,7 @@ impl Facts<'_> {
     fn pass_arguments(&mut self, block: BlockId) {
         let function = self.function;
         for (index, edge) in function[block].exit.edges.iter().enumerate().filter(|(_, edge)| !edge.args.is_empty()) {
-            let depth = self.undo.len();
+            let depth = self.depth();
             self.take_edge(block, index);
             for (&param, &arg) in function[edge.to].params.iter().zip(&edge.args) {
                 let range = self.range(arg);
@@ -165,6 +183,12 @@ impl Facts<'_> {
         match node.kind {
             _ if node.ty != Type::I32 => Range::ANY,
             Kind::Const(constant) => Range::exactly(constant),
+            Kind::Binary(Binary::Sub) => {
+                let (lo, hi) = arg(0).exact_bounds(Binary::Sub, arg(1));
+                let recent = self.differences.iter().rev().take(RECENT_COMPARES);
+                let lo = recent.filter(|it| [it.0, it.1] == node.args[..]).fold(lo, |lo, it| lo.max(it.2));
+                arg(0).binary(Binary::Sub, arg(1)).meet(Range::between(lo.min(hi), hi))
+            }
             Kind::Binary(op) => arg(0).binary(op, arg(1)),
             Kind::Compare(op) if self.function[node.args[0]].ty == Type::I32 => truth(arg(0).compare(op, arg(1))),
             Kind::Compare(_) => truth(None),
@@ -184,7 +208,7 @@ impl Facts<'_> {
     }
 
     fn refine(&mut self, value: Value, range: Range) {
-        let (old, new) = (self.range(value), self.range(value).meet(range));
+        let (old, new) = (self.ranges[value.index()], self.range(value).meet(range));
         if new != old && self.function[value].ty == Type::I32 && self.function.as_constant(value).is_none() {
             self.undo.push((value, old));
             self.ranges[value.index()] = new;
@@ -192,6 +216,16 @@ impl Facts<'_> {
                 self.refine(base, new.binary(Binary::Sub, Range::exactly(offset)));
             }
         }
+    }
+
+    fn learn_difference(&mut self, larger: Value, smaller: Value, strictly: bool) {
+        let split = |value: Value| {
+            let (base, offset) = self.function.split_offset(value);
+            let (lo, hi) = self.range(base).exact_bounds(Binary::Add, Range::exactly(offset));
+            if lo >= MIN && hi <= MAX { (base, offset) } else { (value, 0) }
+        };
+        let ((a, first), (b, second)) = (split(larger), split(smaller));
+        self.differences.push((a, b, second - first + i64::from(strictly)));
     }
 
     /// Takes it that `condition` is not zero, or that it is.
@@ -206,6 +240,11 @@ impl Facts<'_> {
                 let (left, right) = (self.range(x), self.range(y));
                 self.refine(x, left.given(op, right));
                 self.refine(y, op.swapped().map_or(right, |swapped| right.given(swapped, left)));
+                match op {
+                    Compare::Greater | Compare::GreaterOrEqual => self.learn_difference(x, y, op == Compare::Greater),
+                    Compare::Less | Compare::LessOrEqual => self.learn_difference(y, x, op == Compare::Less),
+                    _ => {}
+                }
                 if op == Compare::Equal && right.constant() == Some(0) && !fold::is_boolean(function, x) {
                     self.learn(x, false);
                 }

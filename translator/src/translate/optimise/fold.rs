@@ -3,6 +3,9 @@
 use super::simplify::Simplifier;
 use crate::translate::ir::{Binary, Build, Compare, Function, Kind, Type, Unary, Value};
 
+/// Indexes this close together are scaled once, and then differ by a constant.
+const NEIGHBOURS: i64 = 64;
+
 /// A simpler value that equals the computation, if there is one.
 pub fn fold(ir: &mut Simplifier, kind: Kind, ty: Type, args: &[Value]) -> Option<Value> {
     match (kind, args) {
@@ -89,10 +92,21 @@ fn binary(ir: &mut Simplifier, op: Binary, ty: Type, x: Value, y: Value) -> Opti
     match (op, left.kind) {
         (Sub | Xor, _) if x == y => Some(ir.function.constant(ty, 0)),
         (And | Or, _) if x == y => Some(x),
-        (Add, _) if x == y && ty == Type::I16 => Some(ir.binary_with(ShiftLeft, x, 1)),
+
         (Add, Kind::Binary(Sub)) | (Sub, Kind::Binary(Add)) if left.args[1] == y => Some(left.args[0]),
+        (Sub, Kind::Binary(Add)) if left.args[0] == y => Some(left.args[1]),
+        (Add | Sub, _) if ty == Type::I32 => constants_last(ir, op, x, y),
         _ => None,
     }
+}
+
+/// `(a + 1) + (b + 2)` as `(a + b) + 3`, so that the constant can join an address or cancel.
+fn constants_last(ir: &mut Simplifier, op: Binary, x: Value, y: Value) -> Option<Value> {
+    let ((a, first), (b, second)) = (ir.function.split_offset(x), ir.function.split_offset(y));
+    (first != 0 || second != 0).then(|| {
+        let bare = ir.binary(op, a, b);
+        ir.binary_with(Binary::Add, bare, if op == Binary::Add { first + second } else { first - second })
+    })
 }
 
 fn with_constant(ir: &mut Simplifier, op: Binary, ty: Type, x: Value, constant: i64) -> Option<Value> {
@@ -117,8 +131,12 @@ fn with_constant(ir: &mut Simplifier, op: Binary, ty: Type, x: Value, constant: 
     if let Some((inner, first)) = ir.function.as_binary_constant(x, op).filter(|_| op.commutes()) {
         return Some(ir.binary_with(op, inner, evaluate(op, ty, first, constant)?));
     }
-    // An alignment test does not depend on an aligned offset.
     let (base, offset) = ir.function.as_binary_constant(x, Add)?;
+    if op == ShiftLeft && ty == Type::I32 && (1..=3).contains(&constant) && offset.abs() <= NEIGHBOURS {
+        let scaled = ir.binary_with(ShiftLeft, base, constant);
+        return Some(ir.binary_with(Add, scaled, offset << constant));
+    }
+    // An alignment test does not depend on an aligned offset.
     let is_low_mask = op == And && constant > 0 && constant & (constant.wrapping_add(1)) == 0;
     (is_low_mask && offset & constant == 0).then(|| ir.binary_with(And, base, constant))
 }
@@ -198,17 +216,27 @@ fn select(ir: &mut Simplifier, condition: Value, then: Value, otherwise: Value) 
         _ if then == otherwise => Some(then),
         arms if arms == (one, zero) => Some(ir.compare_with(Compare::NotEqual, condition, 0)),
         arms if arms == (zero, one) => Some(ir.compare_with(Compare::Equal, condition, 0)),
-        _ => {
-            // Two updates of one counter become one update by a chosen amount.
-            let ((base, first), (other_base, second)) =
-                (ir.function.split_offset(then), ir.function.split_offset(otherwise));
-            (base == other_base).then(|| {
-                let (first, second) = (ir.constant_like(base, first), ir.constant_like(base, second));
-                let amount = ir.select(condition, first, second);
-                ir.binary(Binary::Add, base, amount)
-            })
-        }
+        _ => choose_update(ir, condition, then, otherwise),
     }
+}
+
+/// Two updates of one counter as one update by a chosen amount.
+fn choose_update(ir: &mut Simplifier, condition: Value, then: Value, otherwise: Value) -> Option<Value> {
+    let ((base, first), (other_base, second)) = (ir.function.split_offset(then), ir.function.split_offset(otherwise));
+    if base != other_base {
+        return None;
+    }
+    if ir.function[base].ty == Type::I64 {
+        // Steps that are counted either way are left to join those of the next block.
+        return (second != 0).then(|| {
+            let charged = ir.binary_with(Binary::Add, base, first.wrapping_sub(second));
+            let chosen = ir.select(condition, charged, base);
+            ir.binary_with(Binary::Add, chosen, second)
+        });
+    }
+    let (first, second) = (ir.constant_like(base, first), ir.constant_like(base, second));
+    let amount = ir.select(condition, first, second);
+    Some(ir.binary(Binary::Add, base, amount))
 }
 
 fn overflows(ir: &mut Simplifier, op: Binary, [x, y, result]: [Value; 3]) -> Option<Value> {

@@ -9,6 +9,7 @@ mod forward;
 mod nan;
 mod promote;
 mod range;
+mod schedule;
 mod selects;
 mod simplify;
 mod slots;
@@ -17,6 +18,7 @@ mod version;
 
 use std::collections::BTreeMap;
 
+pub use self::unroll::MOST_TRIPS;
 use super::guest::MemoryMap;
 use super::ir::Function;
 use super::ir::cfg::Loop;
@@ -47,9 +49,12 @@ const PIPELINE: &[Pass] = &[
     loop_pass("promote", promote::run),
     loop_pass("checks", checks::remove),
     loop_pass("version", version::run),
-    pass("checks", checks::remove_and_cheapen),
+    loop_pass("checks", checks::remove),
     pass("selects", selects::run),
     loop_pass("unroll", unroll::run),
+    // What one turn of a loop stores, the next may load.
+    loop_pass("forward", forward::run),
+    pass("checks", checks::remove_and_cheapen),
     pass("nan", nan::run),
 ];
 
@@ -57,6 +62,7 @@ const PIPELINE: &[Pass] = &[
 pub fn optimise(function: &mut Function, memory: &MemoryMap, may_grow: bool, fired: &mut Fired) {
     simplify::run(function, memory);
     let grow = may_grow && !Loop::find(function).is_empty();
+
     for pass in PIPELINE.iter().filter(|pass| grow || !pass.grows_loops) {
         let changes = (pass.run)(function, memory);
         if changes > 0 {
@@ -64,4 +70,5 @@ pub fn optimise(function: &mut Function, memory: &MemoryMap, may_grow: bool, fir
             simplify::run(function, memory);
         }
     }
+    schedule::run(function);
 }

@@ -3,7 +3,7 @@
 use super::{clean, fold};
 use crate::translate::guest::MemoryMap;
 use crate::translate::ir::cfg::{Cfg, EdgeId};
-use crate::translate::ir::{Binary, BlockId, Build, Compare, Edge, Exit, ExitKind, Function, Kind, Unary, Value};
+use crate::translate::ir::{Binary, BlockId, Build, Compare, Edge, Exit, ExitKind, Function, Kind, Type, Unary, Value};
 
 /// About what a branch costs that goes the wrong way one time in four.
 const MOST_WORK: usize = 14;
@@ -49,6 +49,8 @@ fn work(function: &Function, value: Value) -> Option<usize> {
             .filter(|&divisor| divisor > 0)
             .map(|it| if it.count_ones() == 1 { 2 } else { 6 }),
         Kind::Unary(Unary::ToInteger) => None,
+        // Counting steps should not change which branches are kept.
+        Kind::Binary(Binary::Add) if node.ty == Type::I64 => Some(0),
         Kind::Guard(_) => Some(1),
         kind => kind.is_pure().then_some(1),
     }

@@ -73,13 +73,14 @@ impl<'a> Simplifier<'a> {
     fn walk(mut self) -> bool {
         let cfg = Cfg::new(self.function);
         let (mut depths, mut decided_branch) = (Vec::new(), false);
-        for visit in Dominators::new(&cfg).walk() {
+        let dominators = Dominators::new(&cfg);
+        for visit in dominators.walk() {
             let Visit::Enter(block) = visit else {
                 self.forget_since(depths.pop().expect("visits nest"));
                 continue;
             };
             depths.push(self.undo.len());
-            if let [edge] = *cfg.incoming(block)
+            if let Some(edge) = dominators.only_entry(&cfg, block)
                 && self.function[edge.from].exit.kind == ExitKind::Branch
             {
                 self.decide(self.function[edge.from].exit.args[0], edge.index == 0);
@@ -108,6 +109,17 @@ impl<'a> Simplifier<'a> {
     }
 
     fn decide(&mut self, condition: Value, holds: bool) {
+        let node = &self.function[condition];
+        if let Kind::Compare(op) = node.kind
+            && let Some(negated) = op.negated()
+            && let Some(&opposite) = self.computed.get(&(Kind::Compare(negated), node.ty, node.args.clone()))
+        {
+            self.decide_one(opposite, !holds);
+        }
+        self.decide_one(condition, holds);
+    }
+
+    fn decide_one(&mut self, condition: Value, holds: bool) {
         if let Some(outcome) = self.outcome(condition, holds)
             && self.decided.insert(condition, outcome).is_none()
         {
@@ -170,16 +182,13 @@ impl<'a> Simplifier<'a> {
             None => self.function.split_offset(address),
         };
         let is_absolute = self.function.as_constant(root).is_some();
-        let node = &mut self.function[value];
-        let operands = if matches!(node.kind, Kind::Load(_)) { 1 } else { 2 };
-        let access = node.kind.access_mut().expect("the node is an access");
+        let mut access = self.function[value].kind.access().expect("the node is an access");
         access.offset = access.offset.wrapping_add(offset as i32);
         access.no_wrap &= offset == 0;
-        node.args[0] = root;
-        if is_absolute && self.memory.is_mapped(access.offset as u32, access.bytes) {
-            access.may_fault = false;
-            node.args.truncate(operands);
-        }
+        access.scales &= offset == 0;
+        access.may_fault &= !(is_absolute && self.memory.is_mapped(access.offset as u32, access.bytes));
+        self.function[value].args[0] = root;
+        self.function[value].set_access(access);
     }
 
     /// A condition that is zero exactly when this one is.
@@ -221,10 +230,15 @@ impl<'a> Simplifier<'a> {
             exit.args[0] = tested.args[0];
             exit.edges.swap(0, 1);
         }
-        let condition = exit.args[0];
-        for (edge, holds) in exit.edges.iter_mut().zip([true, false]) {
-            if let Some(outcome) = self.outcome(condition, holds) {
-                edge.args.iter_mut().filter(|arg| **arg == condition).for_each(|arg| *arg = outcome);
+        let node = &self.function[exit.args[0]];
+        let negated = if let Kind::Compare(op) = node.kind { op.negated() } else { None };
+        let opposite =
+            negated.and_then(|op| self.computed.get(&(Kind::Compare(op), node.ty, node.args.clone())).copied());
+        for (condition, holds_first) in [(exit.args[0], true)].into_iter().chain(opposite.map(|it| (it, false))) {
+            for (edge, holds) in exit.edges.iter_mut().zip([holds_first, !holds_first]) {
+                if let Some(outcome) = self.outcome(condition, holds) {
+                    edge.args.iter_mut().filter(|arg| **arg == condition).for_each(|arg| *arg = outcome);
+                }
             }
         }
         (exit.edges[0].to == exit.edges[1].to && exit.edges[0].args == exit.edges[1].args).then_some(0)

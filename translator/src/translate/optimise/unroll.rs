@@ -4,12 +4,13 @@ use super::fold;
 use crate::translate::guest::MemoryMap;
 use crate::translate::ir::cfg::{EdgeId, Loop};
 use crate::translate::ir::ssa::Scratch;
-use crate::translate::ir::{BlockId, Function, Kind, Value, copy};
+use crate::translate::ir::{BlockId, Function, Kind, Type, Unary, Value, copy};
 
-const MOST_TRIPS: usize = 16;
+/// Only one copy of a loop tests the fuel, so a loop can run this many turns, and one, between two tests.
+pub const MOST_TRIPS: usize = 16;
 /// In nodes, after unrolling.
-const LARGEST_WHOLE: usize = 160;
-const LARGEST_PARTIAL: usize = 40;
+const LARGEST_WHOLE: usize = 140;
+const LARGEST_PARTIAL: usize = 44;
 const MOST_COPIES: usize = 4;
 
 pub fn run(function: &mut Function, _: &MemoryMap) -> usize {
@@ -17,11 +18,13 @@ pub fn run(function: &mut Function, _: &MemoryMap) -> usize {
 }
 
 fn unroll(function: &mut Function, cycle: &Loop) -> bool {
-    let has_call = cycle.nodes(function).any(|value| matches!(function[value].kind, Kind::Call(_)));
-    if !cycle.innermost || function[cycle.header].cold || has_call {
+    if !cycle.innermost || function[cycle.header].cold || cycle.has_call(function) {
         return false;
     }
-    let size = cycle.nodes(function).count() + cycle.blocks.len();
+    let size = function.hot_work(&cycle.blocks) + 1;
+    if cycle.nodes(function).count() > LARGEST_WHOLE {
+        return false;
+    }
     let whole = trips(function, cycle).filter(|trips| trips * size <= LARGEST_WHOLE);
     let extra = whole.unwrap_or((LARGEST_PARTIAL / size).clamp(1, MOST_COPIES) - 1);
     let mut scratch = Scratch::default();
@@ -32,6 +35,7 @@ fn unroll(function: &mut Function, cycle: &Loop) -> bool {
     let copies: Vec<Vec<BlockId>> = (0..extra).map(|_| copy::duplicate(function, &cycle.blocks)).collect();
     // The copies run one after another, and then the original.
     for (index, blocks) in copies.iter().enumerate() {
+        skip_fuel_tests(function, blocks);
         redirect(function, blocks, blocks[0], copies.get(index + 1).map_or(cycle.header, |next| next[0]));
     }
     redirect(
@@ -42,6 +46,15 @@ fn unroll(function: &mut Function, cycle: &Loop) -> bool {
     );
     scratch.finish(function);
     true
+}
+
+fn skip_fuel_tests(function: &mut Function, blocks: &[BlockId]) {
+    let never = function.constant(Type::I32, 0);
+    for &block in blocks {
+        if function[block].exit.args.first().is_some_and(|&test| function[test].kind == Kind::Unary(Unary::FuelSpent)) {
+            function[block].exit.args[0] = never;
+        }
+    }
 }
 
 fn redirect(function: &mut Function, blocks: &[BlockId], old: BlockId, new: BlockId) {

@@ -38,9 +38,8 @@ struct Attempt {
 pub fn run(function: &mut Function, _: &MemoryMap) -> usize {
     let mut attempts = Vec::new();
     for cycle in Loop::find(function) {
-        let is_call = |value: Value| matches!(function[value].kind, Kind::Call(_));
         let suits = cycle.innermost && !function[cycle.header].cold && cycle.nodes(function).count() <= LARGEST_LOOP;
-        if suits && !guards(function, &cycle).is_empty() && !cycle.nodes(function).any(is_call) {
+        if suits && !guards(function, &cycle).is_empty() && !cycle.has_call(function) {
             let preheader = cycle.add_preheader(function);
             let tests = add_tests(function, &cycle, preheader);
             attempts.push(Attempt { cycle, preheader, tests });
@@ -66,7 +65,7 @@ fn commit(function: &mut Function, attempt: &Attempt, proved: &FxHashSet<Value>)
     let Attempt { cycle, preheader, tests } = attempt;
     let varying = cycle.definitions(function);
     let goes = |guard: &Value| proved.contains(guard) || is_invariant(function, &varying, function[*guard].args[0], 0);
-    let failures: Vec<Value> = tests.iter().filter(|it| !proved.contains(it)).map(|&it| function[it].args[0]).collect();
+    let failures: Vec<Value> = tests.iter().map(|&it| function[it].args[0]).collect();
     let mut scratch = Scratch::default();
     if failures.is_empty()
         || !guards(function, cycle).iter().any(goes)
@@ -74,7 +73,8 @@ fn commit(function: &mut Function, attempt: &Attempt, proved: &FxHashSet<Value>)
     {
         return false;
     }
-    copy::branch_to_plain_copy(function, cycle, *preheader, &failures);
+    let plain = copy::plain_copy(function, &cycle.blocks);
+    copy::divert(function, *preheader, &failures, plain[0]);
     scratch.finish(function);
     true
 }

@@ -15,6 +15,7 @@ use crate::translate::ir::{FunctionId, Variable, Variables};
 /// Cranelift's time per instruction grows with a function's size, so longer procedures are cut into parts.
 const LARGEST_FUNCTION: usize = 1000;
 pub const LARGEST_INLINED: usize = 160;
+const LARGEST_BASE_CASE: usize = 40;
 /// What x86-64 passes in registers beside the context, and returns beside the next address.
 const MOST_PARAMS: usize = 5;
 const MOST_RESULTS: usize = 7;
@@ -38,6 +39,8 @@ pub struct Unit {
     pub is_loop: bool,
     /// No part of the procedure was cut off.
     pub is_whole: bool,
+    /// The procedure's short way out, which makes no call, if it has one. Its other way is a function of its own.
+    pub base_case: Option<Box<Unit>>,
 }
 
 pub struct Plan {
@@ -100,6 +103,12 @@ impl Plan {
         self.jumped_back_to[self.graph.number(start)]
     }
 
+    pub fn makes_calls(&self, unit: &Unit) -> bool {
+        unit.blocks
+            .iter()
+            .any(|&block| matches!(self.graph.blocks[block].whole.flow, Flow::Call(_) | Flow::IndirectCall(_)))
+    }
+
     pub fn has_loop(&self, unit: &Unit) -> bool {
         unit.blocks.iter().any(|&block| self.in_loop[block])
     }
@@ -112,7 +121,16 @@ impl Plan {
         };
         let with_callees =
             |callee: &Unit| callee.size + 2 * calls(callee).iter().map(|inner| inner.size).sum::<usize>();
-        calls(unit).into_iter().filter(|callee| callee.size <= LARGEST_INLINED).map(with_callees).sum()
+        calls(unit)
+            .into_iter()
+            .map(|callee| {
+                if callee.size <= LARGEST_INLINED {
+                    with_callees(callee)
+                } else {
+                    callee.base_case.as_ref().map_or(0, |base| base.size)
+                }
+            })
+            .sum()
     }
 
     /// The float registers that `unit`, or a procedure that it calls, uses as doubles.
@@ -128,6 +146,7 @@ impl Plan {
     fn add_procedures(&mut self, guest: &dyn Guest) {
         let parts = self.cut_into_parts();
         let callees = self.graph.blocks.iter().flat_map(|block| block.callees()).copied();
+        let called: FxHashSet<Address> = callees.clone().collect();
         let mut pending: VecDeque<Address> =
             guest.roots().into_iter().take(1).chain(callees).chain(guest.unnamed_procedures()).collect();
         let mut allowance = 2 * self.size + COPY_ALLOWANCE;
@@ -140,7 +159,12 @@ impl Plan {
             let whole = self.reach(first, LARGEST_FUNCTION, |_| true);
             let is_whole = whole.is_some();
             let blocks = whole.or_else(|| self.reach(first, usize::MAX, |block| parts[block] == parts[first]));
-            let unit = Unit { is_whole, ..self.unit(first, blocks.unwrap_or_default()) };
+            let mut unit = Unit { is_whole, ..self.unit(first, blocks.unwrap_or_default()) };
+            if let Some((base_case, rest)) = self.split_base_case(&unit).filter(|_| is_whole && called.contains(&entry))
+            {
+                unit.base_case = Some(Box::new(base_case));
+                pending.push_back(rest);
+            }
             let mut beyond: Vec<usize> = unit.blocks.iter().flat_map(|&block| self.graph.successors(block)).collect();
             beyond.retain(|block| !unit.blocks.contains(block));
             beyond.sort_unstable();
@@ -154,7 +178,36 @@ impl Plan {
     fn unit(&self, first: usize, blocks: FxHashSet<usize>) -> Unit {
         let size = blocks.iter().map(|&block| self.graph.blocks[block].steps.len()).sum();
         let entry = self.graph.blocks[first].start;
-        Unit { entry, blocks, size, convention: Convention::default(), is_loop: false, is_whole: true }
+        Unit { entry, blocks, size, convention: Convention::default(), is_loop: false, is_whole: true, base_case: None }
+    }
+
+    /// The blocks by which a procedure can return without a call or a loop, and the one block that they lead to else.
+    fn split_base_case(&self, unit: &Unit) -> Option<(Unit, Address)> {
+        let is_light = |block: usize| {
+            !self.in_loop[block]
+                && matches!(
+                    self.graph.blocks[block].whole.flow,
+                    Flow::Next | Flow::Jump(_) | Flow::Branch(_) | Flow::Return
+                )
+        };
+        let first = self.graph.number(unit.entry);
+        let light = self.reach(first, LARGEST_BASE_CASE, is_light)?;
+        let is_return = |&block: &usize| self.graph.blocks[block].whole.flow == Flow::Return;
+        let returns = |block: usize| {
+            self.reach(block, LARGEST_BASE_CASE, is_light).is_some_and(|reached| reached.iter().any(is_return))
+        };
+        let blocks: FxHashSet<usize> = light.into_iter().filter(|&block| returns(block)).collect();
+        let others: FxHashSet<usize> =
+            blocks.iter().flat_map(|&block| self.graph.successors(block)).filter(|to| !blocks.contains(to)).collect();
+        let rest = others.iter().next().filter(|_| others.len() == 1 && blocks.contains(&first))?;
+        Some((self.unit(first, blocks), self.graph.blocks[*rest].start))
+    }
+
+    /// The function that runs what follows the base case of `unit`.
+    fn rest_of(&self, unit: &Unit) -> Option<FunctionId> {
+        let blocks = &unit.base_case.as_ref()?.blocks;
+        let rest = blocks.iter().flat_map(|&block| self.graph.successors(block)).find(|to| !blocks.contains(to))?;
+        self.procedure(self.graph.blocks[rest].start)
     }
 
     /// The allowed blocks that `first` reaches, unless they hold more than `limit` steps.
@@ -209,6 +262,9 @@ impl Plan {
                 for callee in block.callees().iter().filter_map(|&callee| self.procedure(callee)) {
                     let after = self.summary(block.whole.next);
                     wanted[callee.index()] = wanted[callee.index()] | after.expected | (wanted[caller] - after.writes);
+                    if let Some(rest) = self.rest_of(&self.units[callee.index()]) {
+                        wanted[rest.index()] = wanted[rest.index()] | wanted[callee.index()];
+                    }
                 }
             }
         }

@@ -34,6 +34,18 @@ pub fn demote_endless_calls(graph: &mut Graph) {
 
 /// `anywhere` is what may be read at an unknown address, and `always` what must be right at every step.
 pub fn summarise(graph: &Graph, registers: Variables, anywhere: Variables, always: Variables) -> Vec<Summary> {
+    // What is expected after a call depends on all that the callee writes, so that is settled first.
+    let first = solve_summaries(graph, registers, anywhere, always, None);
+    solve_summaries(graph, registers, anywhere, always, Some(&first))
+}
+
+fn solve_summaries(
+    graph: &Graph,
+    registers: Variables,
+    anywhere: Variables,
+    always: Variables,
+    first: Option<&[Summary]>,
+) -> Vec<Summary> {
     solve(graph, |summaries: &[Summary], block| {
         let whole = &graph.blocks[block].whole;
         let mut after = Summary::default();
@@ -47,7 +59,8 @@ pub fn summarise(graph: &Graph, registers: Variables, anywhere: Variables, alway
             Flow::Call(target) => {
                 let callee = summaries[graph.number(target)];
                 after.live = callee.live;
-                after.expected = callee.expected | (after.expected - callee.writes);
+                after.expected = callee.expected
+                    | (after.expected - first.map_or(registers, |first| first[graph.number(target)].writes));
                 after.touched |= callee.touched;
                 after.writes |= callee.writes;
             }
@@ -55,11 +68,9 @@ pub fn summarise(graph: &Graph, registers: Variables, anywhere: Variables, alway
             Flow::IndirectJump(_) | Flow::Return | Flow::Interpret => after.live |= anywhere,
             _ => {}
         }
-        // The sets only grow, so that the iteration ends.
-        let old = summaries[block];
         Summary {
-            live: old.live | always | whole.reads | (after.live - whole.overwrites),
-            expected: old.expected | whole.reads | (after.expected - whole.overwrites),
+            live: always | whole.reads | (after.live - whole.overwrites),
+            expected: whole.reads | (after.expected - whole.overwrites),
             touched: (after.touched | whole.reads | whole.writes).with_whole_pairs(),
             writes: (after.writes | whole.writes).with_whole_pairs(),
         }
