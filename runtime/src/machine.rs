@@ -37,7 +37,12 @@ impl Machine {
     /// A machine about to run its first instruction. MARIE has no use for `args`.
     pub fn new(image: &Image, host: Host, args: &[String]) -> Self {
         match &image.program {
-            Program::Mips(program) => Self::Mips(mips::Machine::new(program, host, args)),
+            Program::Mips(program) => {
+                // SPIM, like C, gives the program's name first.
+                let name = image.source_map.files.first().filter(|_| program.settings.spim).map(|file| &file.name);
+                let args: Vec<String> = name.into_iter().chain(args).cloned().collect();
+                Self::Mips(mips::Machine::new(program, host, &args))
+            }
             Program::Marie(program) => Self::Marie(marie::Machine::new(program, host)),
         }
     }

@@ -5,5 +5,5 @@ mod parse;
 mod random;
 
 pub use format::{format_double, format_float};
-pub use parse::{parse_double, parse_float, trim};
+pub use parse::{parse_double, parse_float, parse_int, trim};
 pub use random::Random;

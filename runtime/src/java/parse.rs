@@ -1,10 +1,22 @@
-//! Reads floating-point numbers in Java's syntax: `1.`, `2d`, `0x1.8p1`, `NaN`, `-Infinity`.
+//! Reads numbers in Java's syntax: `1.`, `2d`, `0x1.8p1`, `NaN`, `-Infinity`.
 
 use std::str::FromStr;
 
 /// Drops blanks and control characters from both ends.
 pub fn trim(text: &str) -> &str {
     text.trim_matches(|character| character <= ' ')
+}
+
+/// The zeros of the digits that keyboards type: ASCII, Arabic, Persian, Devanagari, Bengali, Thai and full-width.
+const ZEROS: [char; 7] = ['0', '\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}', '\u{ff10}'];
+
+/// As `Integer.parseInt`, which takes the digits of other scripts too.
+pub fn parse_int(text: &str) -> Option<i32> {
+    let plain = |character: char| {
+        let digit = ZEROS.iter().find_map(|&zero| char::from_digit(u32::from(character).wrapping_sub(zero.into()), 10));
+        digit.unwrap_or(character)
+    };
+    text.parse().or_else(|_| text.chars().map(plain).collect::<String>().parse()).ok()
 }
 
 pub fn parse_float(text: &str) -> Option<f32> {

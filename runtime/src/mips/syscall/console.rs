@@ -30,7 +30,7 @@ impl Machine {
     }
 
     pub(super) fn read_int(&mut self) -> Outcome {
-        let value = self.read_value(Expected::Integer, |line| java::trim(line).parse::<i32>().ok())?;
+        let value = self.read_value(Expected::Integer, |line| java::parse_int(java::trim(line)))?;
         self.set(Register::V0, value as u32);
         Ok(())
     }

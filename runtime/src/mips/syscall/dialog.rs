@@ -43,7 +43,7 @@ impl Machine {
     }
 
     pub(super) fn ask_int(&mut self) -> Outcome {
-        self.ask_number(|line| line.parse::<i32>().ok()).map(|value| self.set(Register::A0, value as u32))
+        self.ask_number(java::parse_int).map(|value| self.set(Register::A0, value as u32))
     }
 
     pub(super) fn ask_float(&mut self) -> Outcome {

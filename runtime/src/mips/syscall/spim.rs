@@ -1,11 +1,13 @@
 //! The services that SPIM performs differently, in the manner of C's library.
 
+use std::str::FromStr;
+
 use super::table::{F0, F12};
 use super::{Outcome, Service};
+use crate::Cause;
 use crate::host::OpenMode;
 use crate::image::Address;
 use crate::mips::{Machine, Register};
-use crate::{Cause, java};
 
 /// The bits of `open`'s flags that ask to write, and to append (MARS's bit and Linux's).
 const WRITE_FLAGS: u32 = 0x3;
@@ -18,12 +20,9 @@ impl Machine {
         match service {
             Service::PrintFloat => self.host.print(fixed(f32::from_bits(self.get(F12)).into()).as_bytes())?,
             Service::PrintDouble => self.host.print(general(self.double(12)).as_bytes())?,
-            Service::ReadInt => {
-                let value = self.read_prefix(|text| text.parse::<i64>().ok())?;
-                self.set(Register::V0, value as u32);
-            }
-            Service::ReadFloat => self.read_prefix(java::parse_float).map(|value| self.set(F0, value.to_bits()))?,
-            Service::ReadDouble => self.read_prefix(java::parse_double).map(|value| self.set_double(0, value))?,
+            Service::ReadInt => self.read_prefix().map(|value: i64| self.set(Register::V0, value as u32))?,
+            Service::ReadFloat => self.read_prefix().map(|value: f64| self.set(F0, (value as f32).to_bits()))?,
+            Service::ReadDouble => self.read_prefix().map(|value| self.set_double(0, value))?,
             Service::ReadChar => {
                 let byte = self.host.read_byte()?.unwrap_or(b'\n');
                 self.set(Register::V0, byte as i8 as u32);
@@ -32,18 +31,22 @@ impl Machine {
             Service::Open if a1 & WRITE_FLAGS == 0 => self.open_as(a0, Some(OpenMode::Read))?,
             Service::Open if a1 & APPEND_FLAGS == 0 => self.open_as(a0, Some(OpenMode::Truncate))?,
             Service::Open => self.open_as(a0, Some(OpenMode::Append))?,
+            Service::Close => {
+                self.host.files.close(a0.0);
+                self.set(Register::V0, 0);
+            }
             _ => return Ok(false),
         }
         Ok(true)
     }
 
     /// The longest number that the next line begins with, or zero.
-    fn read_prefix<T: Default>(&mut self, parse: fn(&str) -> Option<T>) -> Outcome<T> {
+    fn read_prefix<T: Default + FromStr>(&mut self) -> Outcome<T> {
         const LONGEST_NUMBER: usize = 255;
         let line = self.host.read_line()?.unwrap_or_default();
         let text = line.trim_start();
         let mut lengths = (1..=text.len().min(LONGEST_NUMBER)).rev();
-        Ok(lengths.find_map(|length| parse(text.get(..length)?)).unwrap_or_default())
+        Ok(lengths.find_map(|length| text.get(..length)?.parse().ok()).unwrap_or_default())
     }
 
     /// Leaves the part of a line that does not fit for the next read.

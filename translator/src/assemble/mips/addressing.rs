@@ -13,6 +13,10 @@ impl Emitter {
     pub fn addressed(&mut self, rule: Rule, t: u32, place: Place) {
         match rule {
             Rule::LoadAddress => self.load_address(t, place),
+            // SPIM moves a double as two words, so it need only lie on a word.
+            Rule::Access(op @ (Ldc1 | Sdc1)) if self.settings.spim && t.is_multiple_of(2) => {
+                self.addressed(Rule::Pair(if op == Ldc1 { Lwc1 } else { Swc1 }), t, place);
+            }
             Rule::Access(op) => self.access(op, t, place),
             Rule::UnalignedWord(left, right) => {
                 self.access_piece(left, t, place, 3);
