@@ -61,7 +61,8 @@ impl Bounds {
                     return None;
                 }
                 let other = self.labels[..self.labels.partition_point(|label| label.address <= address)].last()?;
-                holds(other, address).then(|| Finding::Overrun {
+                let is_same_table = is_last_element(array, other) || is_later_row(&self.labels, index, other);
+                (holds(other, address) && !is_same_table).then(|| Finding::Overrun {
                     at: pc,
                     address,
                     array: array.clone(),
@@ -75,6 +76,25 @@ impl Bounds {
 
 fn holds(label: &Symbol, address: Address) -> bool {
     address.0.wrapping_sub(label.address.0) < label.size
+}
+
+/// A loop may run up to a label on the array's own last element.
+fn is_last_element(array: &Symbol, other: &Symbol) -> bool {
+    let name = other.name.to_ascii_lowercase();
+    let is_named_so = ["last", "end"].iter().any(|word| name.starts_with(word) || name.ends_with(word));
+    is_named_so && other.size <= LARGEST_SCALAR && other.address.0 == array.address.0 + array.size
+}
+
+/// Whether the label at `index` is the first of three or more rows, alike but for their numbers, and `other` is one.
+fn is_later_row(labels: &[Symbol], index: usize, other: &Symbol) -> bool {
+    fn stem(label: &Symbol) -> &str {
+        label.name.trim_end_matches(|character: char| character.is_ascii_digit())
+    }
+    let is_row = |label: &&Symbol| stem(label) == stem(&labels[index]) && label.size == labels[index].size;
+    let mut rows = labels[index..].iter().take_while(is_row);
+    !labels[..index].last().iter().any(is_row)
+        && rows.clone().count() >= 3
+        && rows.any(|row| row.address == other.address)
 }
 
 /// A label that shares its address may name a whole table whose rows have labels too, or the end of what went before.

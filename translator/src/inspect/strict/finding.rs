@@ -28,7 +28,8 @@ impl Finding {
             Self::Junk { junk: Junk::Clobbered { call, .. }, .. } => ("clobbered", call),
             Self::NotRestored { changed_at, .. } => ("not restored", changed_at),
             Self::LostReturn { changed_at, .. } => ("lost return", changed_at),
-            Self::Overrun { at, .. } | Self::PastHeap { at, .. } => ("overrun", at),
+            Self::Overrun { ref array, .. } => ("overrun", array.address),
+            Self::PastHeap { at, .. } => ("past the heap", at),
             Self::FellInto { from, .. } | Self::RanData { from, .. } | Self::RanReturnAddress { from, .. } => {
                 ("fell", from)
             }

@@ -23,11 +23,11 @@ pub(super) struct Values {
 impl Values {
     pub fn new(source: &Source, program: &MipsProgram, machine: &Machine) -> Self {
         let has_arguments = machine.get(Register::A0) != 0;
-        let arguments = [Register::A0, Register::A1].into_iter().filter(|_| has_arguments || program.settings.spim);
+        let arguments = [Register::A0, Register::A1].into_iter().filter(|_| has_arguments);
         Self {
             shadow: Shadow::new(arguments.chain([Register::GP, Register::SP, Register::RA]).collect()),
             bounds: Bounds::new(source, program),
-            arguments: (has_arguments || program.settings.spim).then(|| Address(machine.get(Register::SP))),
+            arguments: has_arguments.then(|| Address(machine.get(Register::SP))),
             service: None,
             buffer: None,
         }
@@ -47,7 +47,7 @@ impl Values {
         }
         for register in self.used(machine, plan, instruction, effects.reads).iter() {
             if let Tag::Junk(junk) = self.shadow.get(register)
-                && !is_argument_count_test(junk, instruction)
+                && !is_argument_count(junk, instruction)
             {
                 findings.push(Finding::Junk { junk, register, used_at: plan.pc });
                 self.shadow.forgive(junk);
@@ -217,9 +217,9 @@ fn is_save(machine: &Machine, pc: Address, register: Register, address: Address)
         || [-8, -4, 4, 8].into_iter().any(stores_another)
 }
 
-/// With no arguments, `$a0` is an argument count of 0 that nothing has set.
-fn is_argument_count_test(junk: Junk, instruction: Instruction) -> bool {
+/// With no arguments, `$a0` is an argument count of 0 that nothing has set, and may be tested or put away.
+fn is_argument_count(junk: Junk, instruction: Instruction) -> bool {
     use Op::*;
     matches!(junk, Junk::NeverSet { register: Register::A0, .. })
-        && matches!(instruction.op, Beq | Bne | Blez | Bgtz | Bltz | Bgez | Slt | Slti | Sltu | Sltiu)
+        && matches!(instruction.op, Beq | Bne | Blez | Bgtz | Bltz | Bgez | Slt | Slti | Sltu | Sltiu | Sw)
 }
