@@ -172,13 +172,20 @@ impl Code {
             let from = context.registers[JUMPED_FROM];
             *progress.last_jump = (from != 0).then_some(Jump { from: Address(from), to: pc });
         }
-        let frames = &context.abandoned[..(context.abandoned_count as usize).min(ABANDONED_FRAMES)];
+        let count = context.abandoned_count as usize;
+        if count > ABANDONED_FRAMES {
+            context.abandoned.rotate_left(count % ABANDONED_FRAMES);
+        }
+        let frames = &context.abandoned[..count.min(ABANDONED_FRAMES)];
+        let is_at_or_just_after = |call: Address| pc.0.wrapping_sub(call.0) <= 8;
         if frames.is_empty() {
-            calls::leave(progress.calls, |call| pc.0.wrapping_sub(call.0) <= 8);
+            calls::leave(progress.calls, is_at_or_just_after);
         }
         for (depth, &frame) in frames.iter().enumerate().rev() {
-            // The innermost frame's own call, if it was making one, has come back.
-            push_calls(progress.calls, &self.tables.functions[(frame >> 32) as usize], frame as u32, depth > 0);
+            // The innermost frame's own call, if it was making one, is over if it has come back to its place.
+            let function = &self.tables.functions[(frame >> 32) as usize];
+            let is_over = depth == 0 && is_at_or_just_after(function.sites[frame as u32 as usize].pc);
+            push_calls(progress.calls, function, frame as u32, !is_over);
         }
     }
 

@@ -1,10 +1,10 @@
-//! Explains MIPS's faults. All but `add_registers` need only the fault and the image.
+//! Explains MIPS's faults.
 
 use super::Message;
-use super::place::{label_of, region_of, show_address, show_value};
+use super::place::{label_of, region_of, show_address, statement};
 use crate::image::{Address, Image, MipsProgram};
 use crate::mips::operand::Field;
-use crate::mips::{self, Instruction, Layout, Op, Register, RegisterSet, syscall_effects};
+use crate::mips::{Instruction, Layout, Op, Register};
 use crate::{Access, Cause, Fault, Machine};
 
 /// An address this close to zero was most likely never an address.
@@ -160,12 +160,12 @@ impl Site<'_> {
         let register = register.map(|jump| Register::general(jump.field(Field::S)));
         let remark = format!("this jumps to {}", show_address(self.image, target));
         match register {
-            Some(Register::RA) if target.0 == 0 && calls.is_empty() => self
+            Some(Register::RA) if target.0 == 0 && calls.is_empty() && self.is_in_main() => self
                 .error("`jr $ra` in main has nowhere to return to", "$ra is 0, because nothing called this code")
                 .help("end the program with `li $v0, 10` and `syscall`, or run it with `--spim`, which calls main"),
             Some(Register::RA) => self
                 .error("$ra does not hold a return address", remark)
-                .help("load $ra from the same place that it was saved in, with $sp as it was then"),
+                .help("enter a procedure only by `jal`, and load $ra from where it was saved, with $sp as it was then"),
             Some(register) => self
                 .error("jump to an address that holds no code", remark)
                 .help(format!("{register} must hold the address of an instruction, as `la {register}, label` gives")),
@@ -173,6 +173,16 @@ impl Site<'_> {
                 .error("jump to an address that holds no code", remark)
                 .help("a label that is jumped to must come after `.text`"),
         }
+    }
+
+    /// Whether no procedure begins between the program's start, or `main`, and this site.
+    fn is_in_main(&self) -> bool {
+        let main = self.image.symbols.named("main").map(|symbol| symbol.address);
+        let start = main.into_iter().chain([self.program.entry]).filter(|start| *start <= self.pc).max();
+        let mut calls = self.program.words().filter_map(|(pc, word)| {
+            Instruction::decode(word).filter(|it| it.op == Op::Jal).map(|call| call.jump_target(pc))
+        });
+        start.is_some_and(|start| !calls.any(|target| start < target && target <= self.pc))
     }
 
     /// The program counter is bad, and what set it is not known.
@@ -183,28 +193,4 @@ impl Site<'_> {
             _ => message,
         }
     }
-}
-
-/// The addresses of the words that the statement at `pc` made.
-fn statement(image: &Image, pc: Address) -> impl Iterator<Item = Address> {
-    let (start, size) = image.source_map.origin(pc).map_or((pc, 4), |origin| (origin.address, origin.size));
-    (0..size as i32 / 4).map(move |index| start.offset(4 * index))
-}
-
-/// Adds the values of the registers that the message's statement reads.
-pub(super) fn add_registers(message: Message, image: &Image, machine: &mips::Machine) -> Message {
-    let Some(&(pc, _)) = message.places.first() else { return message };
-    let (mut read, mut written) = (RegisterSet::EMPTY, RegisterSet::EMPTY);
-    for instruction in statement(image, pc).filter_map(|pc| Instruction::decode(machine.peek(pc)?)) {
-        let effects = match instruction.op {
-            Op::Syscall => syscall_effects(machine.get(Register::V0)).registers,
-            _ => instruction.effects(),
-        };
-        // What a pseudo-instruction passes from one of its words to the next is not the author's concern.
-        read |= effects.reads - written;
-        written |= effects.writes;
-    }
-    let general = read.iter().filter(|register| register.index() < 32);
-    let values: Vec<_> = general.map(|name| format!("{name} = {}", show_value(image, machine.get(name)))).collect();
-    if values.is_empty() { message } else { message.note(values.join(", ")) }
 }

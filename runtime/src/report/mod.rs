@@ -5,6 +5,7 @@ mod marie;
 mod message;
 mod mips;
 mod place;
+mod registers;
 
 use std::io::{self, Write};
 
@@ -77,8 +78,8 @@ fn describe_fault(image: &Image, machine: &Machine, fault: &Fault, exact_registe
         (_, Program::Mips(program)) => mips::describe(image, program, machine, fault),
     };
     match machine {
-        Machine::Mips(machine) if exact_registers => mips::add_registers(message, image, machine),
-        _ => message,
+        Machine::Mips(machine) => registers::add(message, image, machine, fault, exact_registers),
+        Machine::Marie(_) => message,
     }
 }
 

@@ -72,10 +72,11 @@ pub fn show_value(image: &Image, value: u32) -> String {
     let is_address = match &image.program {
         Program::Mips(program) if value >= SMALL && value.wrapping_neg() > SMALL => {
             let (layout, address) = (program.settings.memory_config.layout(), Address(value));
-            // Everyday numbers in the millions lie in the text region too, but not among its instructions.
+            // Everyday numbers lie in the text regions too, but not among their instructions.
             let is_near_code = [0, -4].into_iter().any(|offset| program.word_at(address.offset(offset)).is_some());
-            region_of(layout, address).is_some()
-                && (is_near_code || !layout.text.contains(address) && value >= layout.data.first)
+            let is_text = layout.text.contains(address) || layout.kernel_text.contains(address);
+            let is_data = !is_text && value >= layout.data.first && value != i32::MAX as u32;
+            region_of(layout, address).is_some() && (is_near_code || is_data)
         }
         _ => false,
     };
@@ -88,4 +89,10 @@ pub(super) fn position_of(image: &Image, address: Address) -> String {
         Some(origin) => position(image, origin.macro_call.unwrap_or(origin.span)),
         None => show_address(image, address),
     }
+}
+
+/// The addresses of the words that the statement at `pc` made.
+pub(super) fn statement(image: &Image, pc: Address) -> impl Iterator<Item = Address> {
+    let (start, size) = image.source_map.origin(pc).map_or((pc, 4), |origin| (origin.address, origin.size));
+    (0..size as i32 / 4).map(move |index| start.offset(4 * index))
 }
