@@ -73,12 +73,8 @@ fn attend(
     };
     let ending = on_worker(|| session.drive(machine, max_steps, advance).0, &mut serve);
     serve();
-    // A program that takes no keys has drawn something to be looked at.
-    if mode == Mode::Window
-        && ending == Ending::Exit(0)
-        && session.lock().last_poll.is_none()
-        && io::stdin().is_terminal()
-    {
+    // A drawing or a "game over" is there to be looked at.
+    if mode == Mode::Window && ending == Ending::Exit(0) && session.lock().ends_on_new_picture() {
         machine.host_mut().flush()?;
         if link.lock().quit.is_none() {
             eprintln!("The program has ended. Close its window, or press Ctrl-C.");

@@ -3,6 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+pub(crate) const CONTROL_C: u8 = 3;
+pub(crate) const CONTROL_D: u8 = 4;
+pub(crate) const BACKSPACE: u8 = 8;
+pub(crate) const ESCAPE: u8 = 27;
+pub(crate) const DELETE: u8 = 127;
+
 /// MARS has no queue: a new key overwrites the last. Keys that come closer together than fingers can type, as
 /// pasted ones do, are still each given this long to be read.
 const GRACE: Duration = Duration::from_millis(30);

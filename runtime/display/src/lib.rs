@@ -6,8 +6,11 @@
 
 mod bitmap;
 mod canvas;
+mod delay;
 pub mod detect;
 mod driver;
+mod frames;
+mod header;
 mod idle;
 mod keys;
 mod link;
@@ -24,6 +27,10 @@ pub use driver::{run, run_unattended};
 pub use picture::Picture;
 pub use script::{Script, ScriptError};
 pub use settings::{MARS_SPEED, Mode, Settings};
+
+fn cannot_save(path: &str) -> impl Fn(std::io::Error) -> mariner_runtime::Ending {
+    move |error| mariner_runtime::Ending::DisplayFailed(format!("cannot save {path}: {error}"))
+}
 
 #[cfg(feature = "main")]
 mariner_runtime::export_main!(|image, launch, machine, advance| {

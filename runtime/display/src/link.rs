@@ -8,15 +8,10 @@ use std::time::{Duration, Instant};
 use mariner_runtime::Ending;
 
 use crate::Picture;
-use crate::keys::KeyQueue;
+use crate::keys::{BACKSPACE, CONTROL_D, DELETE, ESCAPE, KeyQueue};
 
 /// Standard input is read no further ahead than this.
 const MOST_BUFFERED: usize = 64 << 10;
-
-const CONTROL_D: u8 = 4;
-const BACKSPACE: u8 = 8;
-const ESCAPE: u8 = 27;
-const DELETE: u8 = 127;
 
 #[derive(Default)]
 pub(crate) struct Shared {

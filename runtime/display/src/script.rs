@@ -11,8 +11,10 @@ use std::str::FromStr;
 
 use mariner_runtime::codec;
 
+use crate::keys::{BACKSPACE, ESCAPE};
+
 const NAMED_KEYS: [(&str, u8); 6] =
-    [("space", b' '), ("enter", b'\n'), ("escape", 27), ("tab", b'\t'), ("backspace", 8), ("comma", b',')];
+    [("space", b' '), ("enter", b'\n'), ("escape", ESCAPE), ("tab", b'\t'), ("backspace", BACKSPACE), ("comma", b',')];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Press {

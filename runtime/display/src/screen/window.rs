@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mariner_runtime::Ending;
-use minifb::{InputCallback, ScaleMode, WindowOptions};
+use minifb::{InputCallback, Key, ScaleMode, WindowOptions};
 
+use crate::keys::{BACKSPACE, CONTROL_C, ESCAPE};
 use crate::link::Link;
 use crate::{Bitmap, Picture, Size};
 
@@ -14,8 +15,6 @@ const COMFORTABLE: Size = Size::new(1100, 720);
 
 /// An unchanged frame is drawn again this often, for a window that was covered.
 const REPAINT: Duration = Duration::from_millis(250);
-
-const CONTROL_C: u8 = 3;
 
 pub(crate) struct Window {
     window: minifb::Window,
@@ -62,8 +61,20 @@ impl InputCallback for Typing {
     fn add_char(&mut self, character: u32) {
         match u8::try_from(character) {
             Ok(CONTROL_C) => self.0.quit(Ending::Exit(128 + signal_hook::consts::SIGINT as u8)),
+            Ok(BACKSPACE | b'\t' | b'\r' | ESCAPE) | Err(_) => {}
             Ok(key) => self.0.press(key),
-            Err(_) => {}
+        }
+    }
+
+    /// On macOS these keys do not come as characters.
+    fn set_key_state(&mut self, key: Key, is_down: bool) {
+        match key {
+            _ if !is_down => {}
+            Key::Backspace => self.0.press(BACKSPACE),
+            Key::Tab => self.0.press(b'\t'),
+            Key::Enter | Key::NumPadEnter => self.0.press(b'\n'),
+            Key::Escape => self.0.press(ESCAPE),
+            _ => {}
         }
     }
 }

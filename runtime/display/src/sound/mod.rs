@@ -11,7 +11,7 @@ use mariner_runtime::Ending;
 use mariner_runtime::host::Note;
 use mariner_runtime::platform::sound::Speaker;
 
-use crate::session::cannot_save;
+use crate::cannot_save;
 use synthesiser::{RATE, Synthesiser};
 use wav::Wav;
 

@@ -1,0 +1,115 @@
+//! Takes frames at the moments when they are whole, and hands them to the screen and the recording.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mariner_runtime::Ending;
+use mariner_runtime::host::Video;
+
+use crate::canvas::Canvas;
+use crate::link::Link;
+use crate::recording::Recording;
+use crate::{Picture, Settings, cannot_save};
+
+pub(crate) const FRAME_TIME: Duration = Duration::from_millis(16);
+
+/// A moment is used only after this long without a better one.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+/// When a frame can be taken, best first.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Moment {
+    /// The program sleeps or waits for input, so it means this frame to be seen.
+    Pause,
+    /// It is in a loop that only passes time.
+    Delay,
+    /// It looks for a key, which some games do between erasing and drawing.
+    Poll,
+    /// A slice has ended, perhaps with the frame half drawn.
+    Slice,
+}
+
+pub(crate) struct Frames {
+    link: Arc<Link>,
+    canvas: Option<Canvas>,
+    recording: Option<(String, Recording)>,
+    screenshot: Option<String>,
+    /// Whether anything needs frames before the last.
+    pub is_watched: bool,
+    /// Set by each frame that differs from the one before.
+    pub has_changed: bool,
+    last_taken: Option<Duration>,
+    /// By [`Moment`].
+    last_moments: [Option<Duration>; 4],
+}
+
+impl Frames {
+    pub fn new(link: Arc<Link>, settings: &Settings, video: Video, has_screen: bool) -> Result<Self, Ending> {
+        let recording = settings.record.as_ref().zip(settings.bitmap).map(|(path, bitmap)| {
+            Recording::create(path, bitmap.size).map(|recording| (path.clone(), recording)).map_err(cannot_save(path))
+        });
+        Ok(Self {
+            link,
+            canvas: settings.bitmap.map(|bitmap| Canvas::new(bitmap, video)),
+            is_watched: has_screen || recording.is_some(),
+            recording: recording.transpose()?,
+            screenshot: settings.screenshot.clone(),
+            has_changed: false,
+            last_taken: None,
+            last_moments: [None; 4],
+        })
+    }
+
+    /// Takes a frame, unless better moments are to be had or the last frame is still new.
+    pub fn offer(&mut self, moment: Moment, video: Video, now: Duration) {
+        self.note(moment, now);
+        let has_better = self.last_moments[..moment as usize].iter().any(|&time| is_within(time, now, PATIENCE));
+        if moment == Moment::Pause || !has_better && !is_within(self.last_taken, now, FRAME_TIME) {
+            self.take(video, now);
+        }
+    }
+
+    pub fn note(&mut self, moment: Moment, now: Duration) {
+        self.last_moments[moment as usize] = Some(now);
+    }
+
+    pub fn last(&self, moment: Moment) -> Option<Duration> {
+        self.last_moments[moment as usize]
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.canvas.as_ref().is_none_or(|canvas| canvas.frame.pixels.iter().all(|&pixel| pixel == 0))
+    }
+
+    /// Takes the last frame, and completes the files.
+    pub fn finish(&mut self, video: Video, now: Duration) -> Result<Option<Picture>, Ending> {
+        self.is_watched = true;
+        self.take(video, now);
+        let picture = self.canvas.as_ref().map(Canvas::picture);
+        let screenshot = self.screenshot.as_ref().zip(picture.as_ref()).map_or(Ok(()), |(path, picture)| {
+            picture.to_png().and_then(|png| std::fs::write(path, png)).map_err(cannot_save(path))
+        });
+        let recording =
+            self.recording.take().map(|(path, recording)| recording.finish(now).map_err(cannot_save(&path)));
+        screenshot.and(recording.transpose()).map(|_| picture)
+    }
+
+    pub fn take(&mut self, video: Video, now: Duration) {
+        self.last_taken = Some(now);
+        let Some(canvas) = self.canvas.as_mut().filter(|_| self.is_watched) else { return };
+        if !canvas.refresh(video) {
+            return;
+        }
+        self.has_changed = true;
+        self.link.lock().frame = Some(canvas.frame.clone());
+        if let Some((path, recording)) = &mut self.recording
+            && let Err(error) = recording.add(canvas.picture(), now)
+        {
+            self.link.quit(cannot_save(path)(error));
+        }
+    }
+}
+
+pub(crate) fn is_within(event: Option<Duration>, now: Duration, span: Duration) -> bool {
+    event.is_some_and(|time| now < time + span)
+}
