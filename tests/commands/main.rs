@@ -1,7 +1,12 @@
 //! Tests of the `mariner` command, as one binary so that it is linked once.
 
 mod assembling;
+mod bench;
+mod building;
 mod check;
+mod display;
+mod engines;
+mod faults;
 mod games;
 mod grading;
 mod installing;
@@ -13,3 +18,6 @@ mod snapshots;
 mod source_errors;
 mod stats;
 mod support;
+mod terminal;
+mod tools;
+mod window;

@@ -1,17 +1,16 @@
-//! `mariner run` and `mariner debug`. Most cases are snapshots, in tests/running.
+//! A running program and the process around it, on every engine. Most cases are snapshots, in tests/running.
 
 use std::io::{Read, Write};
 use std::process::{Child, Command, Stdio};
 
+use crate::engines::Engine;
 use crate::snapshots;
-use crate::support::{MARINER, Scratch};
+use crate::support::{Scratch, outcome};
 
 const PRINTS_FOR_EVER: &str = "again: li $v0, 1\nsyscall\nj again\n";
 
-fn start(scratch: &Scratch, output: impl Into<Stdio>) -> Child {
-    let mut command = Command::new(MARINER);
-    command.arg("run").arg(scratch.path("a.asm")).stdin(Stdio::piped()).stdout(output).stderr(Stdio::piped());
-    command.spawn().unwrap()
+fn start(mut command: Command, output: impl Into<Stdio>) -> Child {
+    command.stdin(Stdio::piped()).stdout(output).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 #[test]
@@ -21,20 +20,27 @@ fn runs_match_their_snapshots() {
 
 #[test]
 fn a_prompt_shows_before_the_program_waits() {
-    let scratch = Scratch::with(&[("a.asm", "li $a0, '?'\nli $v0, 11\nsyscall\nli $v0, 5\nsyscall\n")]);
-    let (mut child, mut prompt) = (start(&scratch, Stdio::piped()), [0]);
-    child.stdout.as_mut().unwrap().read_exact(&mut prompt).unwrap();
-    child.stdin.take().unwrap().write_all(b"1\n").unwrap();
-    assert_eq!((&prompt, child.wait().unwrap().code()), (b"?", Some(0)));
+    let scratch = Scratch::with(&[
+        ("a.asm", "li $a0, '7'\nli $v0, 11\nsyscall\nli $v0, 5\nsyscall\n"),
+        ("a.mas", "LoadImmi 7\nOutput\nInput\nHalt\n"),
+    ]);
+    for (engine, source) in Engine::ALL.into_iter().flat_map(|engine| [(engine, "a.asm"), (engine, "a.mas")]) {
+        let (mut child, mut prompt) = (start(engine.command(&scratch, source), Stdio::piped()), [0]);
+        child.stdout.as_mut().unwrap().read_exact(&mut prompt).unwrap();
+        child.stdin.take().unwrap().write_all(b"1\n").unwrap();
+        assert_eq!((&prompt, child.wait().unwrap().code()), (b"7", Some(0)), "{source} {engine:?}");
+    }
 }
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let scratch = Scratch::with(&[("a.asm", PRINTS_FOR_EVER)]);
-    let mut child = start(&scratch, Stdio::piped());
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()));
+    let scratch = Scratch::with(&[("a.asm", PRINTS_FOR_EVER), ("a.mas", "Again, Output\nJump Again\n")]);
+    for (engine, source) in Engine::ALL.into_iter().flat_map(|engine| [(engine, "a.asm"), (engine, "a.mas")]) {
+        let mut child = start(engine.command(&scratch, source), Stdio::piped());
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()), "{source} {engine:?}");
+    }
 }
 
 #[test]
@@ -42,10 +48,12 @@ fn a_closed_pipe_ends_the_program_quietly() {
 fn a_full_disk_is_an_error() {
     for source in [PRINTS_FOR_EVER, "li $v0, 1\nsyscall\n"] {
         let scratch = Scratch::with(&[("a.asm", source)]);
-        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-        let output = start(&scratch, full).wait_with_output().unwrap();
-        assert_eq!(output.status.code(), Some(70));
-        assert!(output.stderr.starts_with(b"error: cannot write the output: No space left"));
+        for engine in Engine::ALL {
+            let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+            let output = start(engine.command(&scratch, "a.asm"), full).wait_with_output().unwrap();
+            assert_eq!(output.status.code(), Some(70), "{engine:?}");
+            assert!(output.stderr.starts_with(b"error: cannot write the output: No space left"), "{engine:?}");
+        }
     }
 }
 
@@ -53,9 +61,12 @@ fn a_full_disk_is_an_error() {
 #[cfg(target_os = "linux")]
 fn a_program_runs_where_address_space_is_limited() {
     let scratch = Scratch::with(&[("a.asm", "li $t0, 42\nsw $t0, ($sp)\nlw $a0, ($sp)\nli $v0, 17\nsyscall\n")]);
-    let mut command = Command::new("sh");
-    command.args(["-c", r#"ulimit -v 500000 && exec "$0" run "$1""#, MARINER]).arg(scratch.path("a.asm"));
-    assert_eq!(crate::support::outcome(&mut command, "").status, 42);
+    for engine in Engine::ALL {
+        let (program, mut shell) = (engine.command(&scratch, "a.asm"), Command::new("sh"));
+        shell.args(["-c", r#"ulimit -v 500000 && exec "$0" "$@""#]).arg(program.get_program()).args(program.get_args());
+        let ran = outcome(shell.current_dir(scratch.path(".")), "");
+        assert_eq!(ran.status, 42, "{engine:?}: {}", ran.stderr);
+    }
 }
 
 #[test]
@@ -68,11 +79,30 @@ fn a_sandbox_holds_whatever_the_path_or_link() {
     for (target, link) in [("outside", "box/link"), ("absent", "box/dangling"), (".", "box/up")] {
         std::os::unix::fs::symlink(scratch.path(target), scratch.path(link)).unwrap();
     }
-    let open = |arguments: &str| scratch.mariner(&format!("run --sandbox box a.asm -- {arguments}"), "").stdout;
-    assert_eq!(["inside", "inside w", "new w"].map(open), ["3"; 3]);
-    for name in ["../outside", "link", "dangling", "up/outside", "up/made", scratch.path("outside").to_str().unwrap()] {
-        assert_eq!([open(name), open(&format!("{name} w"))], ["-1"; 2], "{name}");
+    let outside = scratch.path("outside");
+    for engine in [Engine::Interpreted, Engine::Built] {
+        let program = engine.command(&scratch, "--sandbox box a.asm");
+        let open = |arguments: &[&str]| {
+            let mut command = Command::new(program.get_program());
+            command.args(program.get_args()).args((engine != Engine::Built).then_some("--")).args(arguments);
+            outcome(command.current_dir(scratch.path(".")), "").stdout
+        };
+        assert_eq!([open(&["inside"]), open(&["inside", "w"]), open(&["new", "w"])], ["3"; 3], "{engine:?}");
+        for name in ["../outside", "link", "dangling", "up/outside", "up/made", outside.to_str().unwrap()] {
+            assert_eq!([open(&[name]), open(&[name, "w"])], ["-1"; 2], "{name} {engine:?}");
+        }
     }
     assert_eq!(scratch.read("outside"), "kept");
     assert!(scratch.path("box/new").exists() && !scratch.path("absent").exists());
+}
+
+#[test]
+fn dumps_stand_in_for_source() {
+    // Prints the string at the start of the data segment.
+    let scratch = Scratch::with(&[("text.hex", "3c041001\n24020004\n0000000c\n")]);
+    scratch.write("data.bin", b"hi!\0");
+    for engine in Engine::ALL {
+        let ran = outcome(&mut engine.command(&scratch, "--text-dump text.hex --data-dump data.bin"), "");
+        assert_eq!((ran.status, ran.stdout.as_str()), (0, "hi!"), "{engine:?}");
+    }
 }
