@@ -125,5 +125,5 @@ fn mips_programs_do_the_same_on_both_engines() {
 
 #[test]
 fn marie_programs_do_the_same_on_both_engines() {
-    run("generated.mas", marie::generate, &["forward", "inline", "promote", "selects", "unroll"], |_| {});
+    run("generated.mas", marie::generate, &["forward", "inline", "promote", "selects", "unroll", "walks"], |_| {});
 }

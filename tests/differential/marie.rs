@@ -90,7 +90,7 @@ impl Generator<'_> {
         self.emit(&format!(
             "p, ADR {p}; q, ADR {q}; a, DEC {a}; b, DEC {b}; c, DEC 3; one, DEC 1; two, DEC 2; d, DEC 0"
         ));
-        self.emit(&format!("big, HEX 7FF0; odd, DEC {odd}; first, DEC 4; second, DEC -2; DEC 9; DEC 0"));
+        self.emit(&format!("big, HEX 7FF0; odd, DEC {odd}; first, DEC 4; second, DEC -2; DEC 9; last, DEC 0"));
     }
 
     fn body(&mut self) {
@@ -107,7 +107,8 @@ impl Generator<'_> {
         self.budget -= 1;
         let (source, variable, pointer) = (self.source(), self.dice.pick(&VARIABLES), self.dice.pick(&POINTERS));
         let line = match self.dice.between(if self.budget > 0 { 0 } else { 6 }, 23) {
-            0..=3 => return self.counted_loop(),
+            0..=2 => return self.counted_loop(),
+            3 => return self.walk(),
             4..=5 => return self.conditional(),
             6..=7 => return self.patch(),
             8 => return self.computed_jump(),
@@ -146,6 +147,27 @@ impl Generator<'_> {
         self.emit(&format!("Load {trips}; {top}, Store {counter}"));
         self.statements(4);
         self.emit(&format!("Load {counter}; Subt one; Skipcond 400; Jump {top}"));
+    }
+
+    /// A pointer that moves until a counter says stop, and may run off either end of its array on the way.
+    fn walk(&mut self) {
+        let start = self.dice.pick(&["800", "0FF8", "0FFD", "first", "last", "last"]);
+        let (from, limit) = (self.dice.between(-6, 9), self.dice.pick(&["", "", "Subt c; ", "Add two; "]));
+        let [start, from, pointer, counter] =
+            [&format!("ADR {start}"), &format!("DEC {from}"), "HEX 0", "DEC 0"].map(|contents| self.word(contents));
+        let (top, end, skip, access) =
+            (self.label(), self.label(), self.skip(), self.dice.pick(&["LoadI", "StoreI", "StoreI"]));
+        let [pace, count] =
+            [["Add one", "Subt one", "Add two", "Subt two"], ["Add one", "Subt one", "Subt one", "Subt two"]]
+                .map(|ways| self.dice.pick(&ways));
+        let test = format!("Load {counter}; {count}; Store {counter}; {limit}{skip}");
+        let work = format!("{access} {pointer}; Add a; Store a; Load {pointer}; {pace}; Store {pointer}");
+        self.emit(&format!("Load {from}; Store {counter}; Load {start}; Add two; Store {pointer}"));
+        let turn = match self.dice.one_in(2) {
+            true => format!("{work}; {test}; Jump {top}"),
+            false => format!("{test}; Jump {end}; {work}; Jump {top}"),
+        };
+        self.emit(&format!("{top}, {turn}; {end}, Load a"));
     }
 
     /// The textbook's array walk, or an instruction made up in an empty word.

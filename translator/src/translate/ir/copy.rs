@@ -93,10 +93,18 @@ pub fn plain_copy(function: &mut Function, blocks: &[BlockId]) -> Vec<BlockId> {
     copies
 }
 
+/// Makes the edges from `blocks` to `old` lead to `new`.
+pub fn redirect(function: &mut Function, blocks: &[BlockId], old: BlockId, new: BlockId) {
+    for &block in blocks {
+        function[block].exit.edges.iter_mut().filter(|edge| edge.to == old).for_each(|edge| edge.to = new);
+    }
+}
+
 /// Makes a preheader go to another header if any of `failures`, which it computes, is not zero.
 /// Gives the block that now leads to the original.
 pub fn divert(function: &mut Function, preheader: BlockId, failures: &[Value], other: BlockId) -> BlockId {
-    let (onward, plain, mut block) = (function[preheader].exit.clone(), function.new_block(true), preheader);
+    let (onward, plain, mut block) =
+        (function[preheader].exit.clone(), function.new_block(function[other].cold), preheader);
     function[plain].exit = Exit::jump(Edge { to: other, args: onward.edges[0].args.clone() }, onward.place);
     for &failure in failures {
         let next = function.new_block(false);

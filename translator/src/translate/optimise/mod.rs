@@ -15,6 +15,7 @@ mod simplify;
 mod slots;
 mod unroll;
 mod version;
+mod walks;
 
 use std::collections::BTreeMap;
 
@@ -47,6 +48,7 @@ const PIPELINE: &[Pass] = &[
     // Again, because a `$fp` that was forwarded over a call shows that more frames are the same.
     loop_pass("forward", forward::run),
     loop_pass("promote", promote::run),
+    loop_pass("walks", walks::run),
     loop_pass("checks", checks::remove),
     loop_pass("version", version::run),
     loop_pass("checks", checks::remove),

@@ -36,9 +36,9 @@ fn unroll(function: &mut Function, cycle: &Loop) -> bool {
     // The copies run one after another, and then the original.
     for (index, blocks) in copies.iter().enumerate() {
         skip_fuel_tests(function, blocks);
-        redirect(function, blocks, blocks[0], copies.get(index + 1).map_or(cycle.header, |next| next[0]));
+        copy::redirect(function, blocks, blocks[0], copies.get(index + 1).map_or(cycle.header, |next| next[0]));
     }
-    redirect(
+    copy::redirect(
         function,
         if whole.is_some() { std::slice::from_ref(&preheader) } else { &cycle.blocks },
         cycle.header,
@@ -54,12 +54,6 @@ fn skip_fuel_tests(function: &mut Function, blocks: &[BlockId]) {
         if function[block].exit.args.first().is_some_and(|&test| function[test].kind == Kind::Unary(Unary::FuelSpent)) {
             function[block].exit.args[0] = never;
         }
-    }
-}
-
-fn redirect(function: &mut Function, blocks: &[BlockId], old: BlockId, new: BlockId) {
-    for &block in blocks {
-        function[block].exit.edges.iter_mut().filter(|edge| edge.to == old).for_each(|edge| edge.to = new);
     }
 }
 
