@@ -21,6 +21,16 @@ fn main() {
         write_package(&package, name, source, &runtime);
         build(&package, name, &out);
     }
+    shorten_start();
+}
+
+/// Relocating the command and loading the unwinder would take a fifth of a short program's run.
+fn shorten_start() {
+    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    if variable("TARGET").ends_with("linux-gnu") && !is_static {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
+    }
 }
 
 fn write_package(package: &Path, name: &str, source: &str, runtime: &str) {

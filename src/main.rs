@@ -27,7 +27,9 @@ struct Arguments {
     command: Command,
 }
 
+// Only the subcommand in use is set up, which a short run notices.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Assemble a program and run it
     #[command(after_help = manual::RUN_EXAMPLES)]

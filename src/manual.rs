@@ -60,7 +60,8 @@ pub fn completions(shell: Shell) -> Vec<u8> {
 
 /// One page, with a section for each subcommand's options.
 pub fn page() -> io::Result<Vec<u8>> {
-    let (command, mut page) = (Arguments::command().disable_help_subcommand(true), Vec::new());
+    let (mut command, mut page) = (Arguments::command().disable_help_subcommand(true), Vec::new());
+    command.build();
     let top = Man::new(command.clone());
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;

@@ -58,8 +58,8 @@ impl Voice {
         let partials =
             harmonics.into_iter().zip(1..).map(|(weight, multiple)| (weight, self.hertz * f64::from(multiple)));
         let audible = partials.filter(|(_, hertz)| 2.0 * hertz < f64::from(RATE));
-        let wave: f64 = audible.map(|(weight, hertz)| weight * (TAU * hertz * time).sin()).sum();
-        let envelope = (time.min(left) / FADE).min(1.0) * (-decay * time).exp();
+        let wave: f64 = audible.map(|(weight, hertz)| weight * libm::sin(TAU * hertz * time)).sum();
+        let envelope = (time.min(left) / FADE).min(1.0) * libm::exp(-decay * time);
         wave * envelope * LOUDEST * f64::from(self.note.volume) / 127.0
     }
 }
@@ -73,7 +73,7 @@ impl Synthesiser {
             self.0.remove(0);
         }
         // Note 69 is the A of 440 Hz, and twelve notes make an octave.
-        let hertz = 440.0 * ((f64::from(note.pitch) - 69.0) / 12.0).exp2();
+        let hertz = 440.0 * libm::exp2((f64::from(note.pitch) - 69.0) / 12.0);
         self.0.push(Voice { note, hertz, played: 0, length: samples_in(note.length) });
     }
 
