@@ -1,6 +1,7 @@
 //! The block of memory through which translated code and the runtime talk. It lies at a fixed distance
 //! below guest memory, so that one host register addresses both.
 
+use crate::calls;
 use crate::image::Address;
 use crate::mips::Register;
 use crate::platform::memory::{GUARD_BYTES, HEADER_BYTES};
@@ -17,7 +18,7 @@ pub const OUT_OF_STACK: usize = JUMPED_FROM + 1;
 /// Homes from here on are the 64-bit counters: the fuel, then one for each class of instruction.
 pub const FIRST_COUNTER: usize = OUT_OF_STACK + 1;
 pub const CLASS_COUNT: usize = 16;
-pub const ABANDONED_FRAMES: usize = 1024;
+pub const ABANDONED_FRAMES: usize = calls::LONGEST_CHAIN;
 
 /// What a function returns after a service has stopped the program. No call returns here.
 pub const STOPPED: Address = Address(u32::MAX);
@@ -44,7 +45,8 @@ pub struct Context {
     /// Written before a trap. Their meaning depends on the [`super::FaultKind`].
     pub details: [u32; 2],
     pub abandoned_count: u32,
-    /// A ring of the frames that a lost bet unwound, innermost first: the function above, the site below.
+    /// The frames that a lost bet unwound, innermost first: the function above, the site below.
+    /// The second half is a ring, so that both ends of any chain are kept.
     pub abandoned: [u64; ABANDONED_FRAMES],
     /// A copy of [`super::Tables::lookup`].
     pub lookup: [u8; 1 << 16],

@@ -172,9 +172,9 @@ impl Code {
             let from = context.registers[JUMPED_FROM];
             *progress.last_jump = (from != 0).then_some(Jump { from: Address(from), to: pc });
         }
-        let count = context.abandoned_count as usize;
+        let (count, half) = (context.abandoned_count as usize, ABANDONED_FRAMES / 2);
         if count > ABANDONED_FRAMES {
-            context.abandoned.rotate_left(count % ABANDONED_FRAMES);
+            context.abandoned[half..].rotate_left(count % half);
         }
         let frames = &context.abandoned[..count.min(ABANDONED_FRAMES)];
         let is_at_or_just_after = |call: Address| pc.0.wrapping_sub(call.0) <= 8;

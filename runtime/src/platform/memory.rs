@@ -12,7 +12,7 @@ use std::ptr::NonNull;
 pub const GUARD_BYTES: usize = 64 << 10;
 
 /// Zeroed bytes before the lower guard, in which translated code keeps its own state.
-pub const HEADER_BYTES: usize = 128 << 10;
+pub const HEADER_BYTES: usize = 1152 << 10;
 
 const GUEST_BYTES: u64 = 1 << 32;
 

@@ -2,8 +2,7 @@
 
 use super::place::position_of;
 use crate::image::{Address, Image, Program};
-use crate::native::ABANDONED_FRAMES;
-use crate::{marie, mips};
+use crate::{calls, marie, mips};
 
 /// How many lines of a long chain are shown at its inner and its outer end.
 const INNERMOST: usize = 6;
@@ -17,8 +16,8 @@ pub fn call_chain(image: &Image, calls: &[Address]) -> Vec<String> {
         None => image.source_map.origins.is_empty(),
     };
     let runs: Vec<&[Address]> = calls.chunk_by(|a, b| a == b).rev().filter(|run| is_call(&run[0])).collect();
-    // A deep chain may have lost a part of its middle, as when translated code hands over.
-    let at_least = if calls.len() >= ABANDONED_FRAMES { "at least " } else { "" };
+    // A chain that grew too long has lost a part of its middle.
+    let at_least = if calls.len() > calls::LONGEST_CHAIN / 2 { "at least " } else { "" };
     let line = |run: &&[Address]| {
         let name = callee(image, run[0]).map_or("a procedure".into(), |name| format!("`{name}`"));
         let times = if run.len() > 1 { format!(" ({at_least}{} times over)", run.len()) } else { String::new() };

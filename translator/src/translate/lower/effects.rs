@@ -234,7 +234,10 @@ impl Lowering<'_> {
         let count = self.builder.ins().load(types::I32, TRUSTED, self.base, context::ABANDONED_COUNT);
         let next = self.builder.ins().iadd_imm_u(count, 1);
         self.builder.ins().store(TRUSTED, next, self.base, context::ABANDONED_COUNT);
-        let slot = self.builder.ins().band_imm_u(count, ABANDONED_FRAMES as i64 - 1);
+        let half = ABANDONED_FRAMES as i64 / 2;
+        let in_half = self.builder.ins().band_imm_u(count, half - 1);
+        let in_ring = self.builder.ins().iadd_imm_u(in_half, half);
+        let slot = self.builder.ins().umin(count, in_ring);
         let slot = self.builder.ins().uextend(types::I64, slot);
         let offset = self.builder.ins().ishl_imm_u(slot, 3);
         let address = self.builder.ins().iadd(self.base, offset);
