@@ -30,11 +30,6 @@ jobs:
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v4
-      - if: runner.os == 'Windows'
-        uses: ilammy/msvc-dev-cmd@v1
-      # Git's own `link` would hide Microsoft's.
-      - if: runner.os == 'Windows'
-        run: rm -f /usr/bin/link.exe
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --release --locked
       - name: Compare translated code and executables with the interpreter

@@ -1,8 +1,6 @@
 //! `mariner mars`. Each expectation is what MARS 4.5 printed, apart from the wording of assembler messages.
 
-use std::process::Command;
-
-use crate::support::{MARINER, Scratch, outcome};
+use crate::support::Scratch;
 
 const PROGRAM: &str = "li $a0, -5\nli $v0, 1\nsyscall\nsw $zero, 0x10011000\n";
 
@@ -11,7 +9,7 @@ fn mars(source: &str, words: &str) -> (i32, String) {
     let scratch = Scratch::with(&[("a.asm", source)]);
     let outcome = scratch.mariner(&format!("mars nc a.asm {words}"), "");
     let path = scratch.path("a.asm").canonicalize().unwrap();
-    (outcome.status, outcome.stdout.replace(path.to_str().unwrap(), "{dir}/a.asm"))
+    (outcome.status, outcome.stdout.replace(path.to_str().unwrap().trim_start_matches(r"\\?\"), "{dir}/a.asm"))
 }
 
 #[test]
@@ -63,6 +61,10 @@ fn a_dump_ends_where_nothing_was_written_and_spares_the_source() {
 #[cfg(unix)]
 #[test]
 fn it_is_mars_when_started_under_that_name() {
+    use std::process::Command;
+
+    use crate::support::{MARINER, outcome};
+
     let scratch = Scratch::with(&[("a.asm", PROGRAM)]);
     std::os::unix::fs::symlink(MARINER, scratch.path("mars")).unwrap();
     let printed = outcome(Command::new(scratch.path("mars")).arg(scratch.path("a.asm")), "").stdout;

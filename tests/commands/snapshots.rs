@@ -34,6 +34,12 @@ impl<'a> Case<'a> {
     }
 }
 
+/// The lines of `text`, without the words that each system has for its own errors.
+fn portable(text: &str) -> Vec<&str> {
+    let cut = |line| str::rsplit_once(line, ": ").filter(|(_, cause)| cause.contains("(os error "));
+    text.split('\n').map(|line| cut(line).map_or(line, |(start, _)| start)).collect()
+}
+
 pub fn check_folder(folder: &str) {
     for path in files_under(&repository().join(folder), "txt") {
         let recorded = std::fs::read_to_string(&path).unwrap();
@@ -41,7 +47,7 @@ pub fn check_folder(folder: &str) {
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             std::fs::write(&path, &actual).unwrap();
         } else {
-            assert!(actual == recorded, "{} now reads:\n{actual}", path.display());
+            assert!(portable(&actual) == portable(&recorded), "{} now reads:\n{actual}", path.display());
         }
     }
 }

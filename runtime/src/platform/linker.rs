@@ -6,23 +6,26 @@ use std::process::Command;
 
 pub const HOW_TO_INSTALL: &str = cfg_select! {
     target_os = "macos" => "run `xcode-select --install`",
-    target_env = "msvc" => "install Visual Studio's C++ build tools and use their developer prompt",
+    target_env = "msvc" => "install Visual Studio's C++ build tools",
     windows => "install MinGW-w64's gcc",
     _ => "install gcc (`sudo apt install gcc`)",
 };
 
-const COMPILER: &str = cfg_select! {
-    target_env = "msvc" => "cl",
-    windows => "gcc",
-    _ => "cc",
-};
+fn usual_compiler() -> Command {
+    cfg_select! {
+        // Outside a developer prompt it is not on the PATH, and needs its environment set.
+        target_env = "msvc" => find_msvc_tools::find("x86_64", "cl.exe").unwrap_or_else(|| Command::new("cl")),
+        windows => Command::new("gcc"),
+        _ => Command::new("cc"),
+    }
+}
 
 /// `libraries` is rustc's list of what the runtime needs. `CC` names another compiler, perhaps with flags.
 pub fn command(inputs: &[&Path], libraries: &str, output: &Path) -> Command {
     let named = std::env::var("CC").unwrap_or_default();
     let mut words =
         if Path::new(&named).is_file() { vec![named.as_str()] } else { named.split_whitespace().collect() }.into_iter();
-    let mut command = Command::new(words.next().unwrap_or(COMPILER));
+    let mut command = words.next().map_or_else(usual_compiler, Command::new);
     command.args(words).args(inputs);
     let libraries = libraries.split_whitespace();
     if cfg!(target_env = "msvc") {
