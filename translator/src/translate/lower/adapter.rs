@@ -1,6 +1,6 @@
 //! Adapters, which call a translated function with its parameters from their homes and put its results there.
 
-use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, MemFlagsData, Signature, types};
+use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, types};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use target_lexicon::Architecture;
@@ -27,13 +27,13 @@ pub fn adapter(around: Surroundings, convention: Convention, output: &mut clif::
     builder.switch_to_block(entry);
     let mut args = vec![base];
     for register in convention.params.iter() {
-        args.push(builder.ins().load(around.type_of(register), MemFlagsData::trusted(), base, context::home(register)));
+        args.push(builder.ins().load(around.type_of(register), context::TRUSTED, base, context::home(register)));
     }
     let signature = builder.import_signature(around.signature(convention));
     let call = builder.ins().call_indirect(signature, function, &args);
     let results = builder.inst_results(call).to_vec();
     for (register, &result) in convention.results.iter().zip(&results[1..]) {
-        builder.ins().store(MemFlagsData::trusted(), result, base, context::home(register));
+        builder.ins().store(context::TRUSTED, result, base, context::home(register));
     }
     builder.ins().return_(&results[..1]);
     builder.seal_all_blocks();

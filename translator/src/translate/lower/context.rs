@@ -2,9 +2,13 @@
 
 use std::mem::offset_of;
 
+use cranelift_codegen::ir::MemFlagsData;
 use mariner_runtime::native::{CONTEXT_OFFSET, Context, FIRST_COUNTER};
 
 use crate::translate::ir::Variable;
+
+/// The context is always there, and aligned.
+pub const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 const fn field(offset: usize) -> i32 {
     offset as i32 - CONTEXT_OFFSET as i32

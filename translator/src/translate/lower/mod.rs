@@ -2,10 +2,12 @@
 
 mod adapter;
 mod arithmetic;
+mod calls;
 mod context;
 mod division;
 mod effects;
 mod marks;
+mod memory;
 
 use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, JumpTableData, Signature, types};
 use cranelift_codegen::isa::{CallConv, TargetIsa};

@@ -1,33 +1,27 @@
 //! Which native functions to make, of which blocks, and which registers each takes and gives.
 
+mod base_case;
+mod convention;
+mod parts;
+
 use std::collections::VecDeque;
 
 use mariner_runtime::image::Address;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::convention::Convention;
 use super::graph::Graph;
 use super::loops::{self, GuestLoop};
 use super::summary::{self, Summary};
 use crate::translate::Options;
 use crate::translate::guest::{Flow, Guest};
-use crate::translate::ir::{FunctionId, Variable, Variables};
+use crate::translate::ir::{FunctionId, Variables};
 
 /// Cranelift's time per instruction grows with a function's size, so longer procedures are cut into parts.
 const LARGEST_FUNCTION: usize = 1000;
 pub const LARGEST_INLINED: usize = 160;
-const LARGEST_BASE_CASE: usize = 40;
-/// What x86-64 passes in registers beside the context, and returns beside the next address.
-const MOST_PARAMS: usize = 5;
-const MOST_RESULTS: usize = 7;
 /// Each kind of copy (shared tails, loop entries) may add this many steps, beside a share of the program.
 const COPY_ALLOWANCE: usize = 8000;
-
-/// The registers that travel in host registers. All others travel in their homes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Convention {
-    pub params: Variables,
-    pub results: Variables,
-}
 
 /// The guest code of one native function.
 pub struct Unit {
@@ -181,35 +175,6 @@ impl Plan {
         Unit { entry, blocks, size, convention: Convention::default(), is_loop: false, is_whole: true, base_case: None }
     }
 
-    /// The blocks by which a procedure can return without a call or a loop, and the one block that they lead to else.
-    fn split_base_case(&self, unit: &Unit) -> Option<(Unit, Address)> {
-        let is_light = |block: usize| {
-            !self.in_loop[block]
-                && matches!(
-                    self.graph.blocks[block].whole.flow,
-                    Flow::Next | Flow::Jump(_) | Flow::Branch(_) | Flow::Return
-                )
-        };
-        let first = self.graph.number(unit.entry);
-        let light = self.reach(first, LARGEST_BASE_CASE, is_light)?;
-        let is_return = |&block: &usize| self.graph.blocks[block].whole.flow == Flow::Return;
-        let returns = |block: usize| {
-            self.reach(block, LARGEST_BASE_CASE, is_light).is_some_and(|reached| reached.iter().any(is_return))
-        };
-        let blocks: FxHashSet<usize> = light.into_iter().filter(|&block| returns(block)).collect();
-        let others: FxHashSet<usize> =
-            blocks.iter().flat_map(|&block| self.graph.successors(block)).filter(|to| !blocks.contains(to)).collect();
-        let rest = others.iter().next().filter(|_| others.len() == 1 && blocks.contains(&first))?;
-        Some((self.unit(first, blocks), self.graph.blocks[*rest].start))
-    }
-
-    /// The function that runs what follows the base case of `unit`.
-    fn rest_of(&self, unit: &Unit) -> Option<FunctionId> {
-        let blocks = &unit.base_case.as_ref()?.blocks;
-        let rest = blocks.iter().flat_map(|&block| self.graph.successors(block)).find(|to| !blocks.contains(to))?;
-        self.procedure(self.graph.blocks[rest].start)
-    }
-
     /// The allowed blocks that `first` reaches, unless they hold more than `limit` steps.
     fn reach(&self, first: usize, limit: usize, allowed: impl Fn(usize) -> bool) -> Option<FxHashSet<usize>> {
         let (mut blocks, mut pending, mut size) = (FxHashSet::default(), vec![first], 0);
@@ -223,65 +188,6 @@ impl Plan {
             }
         }
         Some(blocks)
-    }
-
-    /// Numbers runs of blocks that fit one function, cutting where the fewest jumps cross.
-    fn cut_into_parts(&self) -> Vec<usize> {
-        let count = self.graph.blocks.len();
-        let mut crossings = vec![0_i64; count + 1];
-        for from in 0..count {
-            for to in self.graph.successors(from) {
-                let weight = if to <= from { 8 } else { 1 };
-                crossings[from.min(to) + 1] += weight;
-                crossings[from.max(to) + 1] -= weight;
-            }
-        }
-        (1..count).for_each(|block| crossings[block] += crossings[block - 1]);
-        let mut parts = Vec::with_capacity(count);
-        while parts.len() < count {
-            let (first, mut size, mut best) = (parts.len(), 0, None::<usize>);
-            for block in first..count {
-                if size >= LARGEST_FUNCTION / 2 && best.is_none_or(|best| crossings[block] < crossings[best]) {
-                    best = Some(block);
-                }
-                size += self.graph.blocks[block].steps.len();
-                if size > LARGEST_FUNCTION {
-                    break;
-                }
-            }
-            parts.resize(best.unwrap_or(count), first);
-        }
-        parts
-    }
-
-    fn choose_conventions(&mut self) {
-        let mut wanted = vec![Variables::EMPTY; self.units.len()];
-        // Twice, so that what a caller's caller wants is seen. Any choice is correct; a good one is fast.
-        for caller in (0..self.units.len()).chain(0..self.units.len()) {
-            for block in self.units[caller].blocks.iter().map(|&block| &self.graph.blocks[block]) {
-                for callee in block.callees().iter().filter_map(|&callee| self.procedure(callee)) {
-                    let after = self.summary(block.whole.next);
-                    wanted[callee.index()] = wanted[callee.index()] | after.expected | (wanted[caller] - after.writes);
-                    if let Some(rest) = self.rest_of(&self.units[callee.index()]) {
-                        wanted[rest.index()] = wanted[rest.index()] | wanted[callee.index()];
-                    }
-                }
-            }
-        }
-        let fuel = self.counters & Variables::of(Variable::FUEL);
-        // `$ra` and `$sp` are on the critical path of every call, so they come first.
-        let best = |candidates: Variables, most: usize| {
-            let mut ranked: Vec<Variable> = (candidates & Variables::GENERAL).iter().collect();
-            ranked.sort_by_key(|register| register.0 < 29);
-            fuel.iter().chain(ranked).take(most).collect()
-        };
-        for (index, wanted) in wanted.into_iter().enumerate().filter(|&(_, wanted)| wanted != Variables::EMPTY) {
-            let summary = self.summary(self.units[index].entry);
-            self.units[index].convention = Convention {
-                params: best(summary.expected, MOST_PARAMS),
-                results: best(summary.writes & wanted, MOST_RESULTS),
-            };
-        }
     }
 
     fn add_loops(&mut self, mut loops: Vec<GuestLoop>) {
