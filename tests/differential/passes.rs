@@ -18,7 +18,8 @@ fn each_pass_does_what_its_files_say() {
     for file in written::files("tests/passes", &["asm", "mas"]) {
         let image = assemble::files(std::slice::from_ref(&file), &assemble::Options::default()).unwrap().image;
         let trial = Trial { image: &image, input: INPUT, seed: 0, max_steps: 100_000, all_memory: false };
-        let findings: Vec<_> = compare::all_options().iter().map(|options| trial.compare(options).unwrap()).collect();
+        let compare = |options| trial.compare(options).unwrap_or_else(|why| panic!("{}: {why}", file.display()));
+        let findings: Vec<_> = compare::all_options().iter().map(compare).collect();
         let listing =
             translate::list(&image, &Options::default(), &Target::host().unwrap(), Listing::Optimised).unwrap();
         let first = listing.split("\n; ").next().unwrap();

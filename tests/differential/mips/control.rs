@@ -15,7 +15,8 @@ impl Generator<'_> {
         }
     }
 
-    fn branch(&mut self, target: &str) {
+    /// Gives a register that it tests.
+    fn branch(&mut self, target: &str) -> &'static str {
         let (left, right) = (self.register(), self.register());
         let test = match self.dice.between(0, 9) {
             0..=2 => {
@@ -33,17 +34,37 @@ impl Generator<'_> {
             _ => self.dice.pick(&["bc1t", "bc1f", "bc1t 1,"]).into(),
         };
         self.transfer(&format!("{test} {target}"));
+        left
+    }
+
+    fn branch_on_result(&mut self, target: &str) -> &'static str {
+        let (from, result) = (self.register(), self.register());
+        self.operation(result, from);
+        let against = self.dice.pick(&["$zero", "$zero", "$zero", "1", from]);
+        let test = self.dice.pick(&["beq", "bne", "beq", "bne", "bgt", "bltu"]);
+        self.transfer(&format!("{test} {result}, {against}, {target}"));
+        self.dice.pick(&[result, result, from])
+    }
+
+    /// Code that may depend on what its branch has shown.
+    fn arm(&mut self, tested: &str) {
+        if self.dice.one_in(2) {
+            let result = self.register();
+            self.operation(result, tested);
+            self.observe(result);
+        }
+        if self.dice.one_in(4) { self.arithmetic() } else { self.statements(2) }
     }
 
     pub(super) fn conditional(&mut self) {
         let (otherwise, end) = (self.label(), self.label());
-        self.branch(&otherwise);
-        self.statements(2);
+        let tested = if self.dice.one_in(2) { self.branch_on_result(&otherwise) } else { self.branch(&otherwise) };
+        self.arm(tested);
         if self.dice.one_in(2) {
             let jump = self.dice.pick(&["j", "b"]);
             self.transfer(&format!("{jump} {end}"));
             emit!(self, "{otherwise}:");
-            self.statements(2);
+            self.arm(tested);
             emit!(self, "{end}:");
         } else {
             emit!(self, "{otherwise}:");
@@ -66,6 +87,11 @@ impl Generator<'_> {
         if self.dice.one_in(12) {
             self.branch(&middle);
         }
+        // A loop need not be entered from above.
+        let from_below = self.dice.one_in(8);
+        if from_below {
+            self.transfer(&format!("j {top}_entry"));
+        }
         emit!(self, "{top}:");
         if style == 1 {
             self.transfer(&format!("bge {counter}, {limit}, {end}"));
@@ -84,6 +110,10 @@ impl Generator<'_> {
             _ => format!("blt {counter}, {limit},"),
         };
         self.transfer(&format!("{back} {top}"));
+        if from_below {
+            self.transfer(&format!("j {end}"));
+            self.transfer(&format!("{top}_entry: j {top}"));
+        }
         emit!(self, "{end}:");
     }
 
@@ -147,7 +177,7 @@ impl Generator<'_> {
                 self.call();
                 emit!(self, "{first}: li $s6, 0");
             }
-            _ => self.branch("finish"),
+            _ => _ = self.branch("finish"),
         }
     }
 

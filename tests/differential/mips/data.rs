@@ -6,7 +6,7 @@ use mariner_runtime::mips::table::TABLE;
 
 use super::{Generator, emit};
 
-const EDGES: [i32; 12] =
+pub const EDGES: [i32; 12] =
     [i32::MIN, i32::MIN + 1, -0x8000, -1, 0, 0x7fff, 0x4000, 0xffff, 1 << 29, 1 << 30, i32::MAX - 1, i32::MAX];
 const REALS: [&str; 12] = [
     "0.0",
@@ -50,7 +50,11 @@ impl Generator<'_> {
 
     pub(super) fn set_value(&mut self) {
         let value = if self.dice.one_in(6) { self.dice.pick(&EDGES) } else { self.value() };
-        emit!(self, "li {}, {value}", self.register());
+        match self.dice.between(0, 47) {
+            // The optimiser cannot know what is loaded.
+            index @ 0..24 => emit!(self, "lw {}, array + {}", self.register(), 4 * index),
+            _ => emit!(self, "li {}, {value}", self.register()),
+        }
     }
 
     fn counter(&mut self) -> String {

@@ -1,9 +1,11 @@
 //! Makes MIPS programs that mostly run for a while: ordinary ones, with a share of every kind of mischief.
 //!
-//! `$s0` to `$s2` count loops, `$s3` and `$s4` are pointers, and `$t8` is scratch. Any other register is fair game.
+//! `$s0` to `$s2` count loops, `$s3` and `$s4` are pointers, `$t8` is scratch, and `$t6` is a checksum that keeps a
+//! wrong value from being overwritten unseen. Any other register is fair game.
 
 mod control;
 mod data;
+mod expression;
 
 use crate::random::Dice;
 
@@ -26,6 +28,8 @@ struct Generator<'a> {
     budget: i32,
     /// One value or address in this many is likely to fault.
     mischief: i32,
+    /// The registers last named, the latest first. Passes go wrong where one value is used again and again.
+    recent: [&'static str; 3],
 }
 
 macro_rules! emit {
@@ -52,6 +56,7 @@ pub fn generate(dice: &mut Dice) -> String {
         procedure: 0,
         called: Default::default(),
         loop_depth: 0,
+        recent: [VALUES[0]; 3],
     };
     let switch = |on: bool, flag: &'static str| if on { flag } else { "" };
     let flags = [switch(delayed, "--delayed-branching"), switch(self_modifying, "--self-modifying")].join(" ");
@@ -72,7 +77,16 @@ impl Generator<'_> {
     }
 
     fn register(&mut self) -> &'static str {
-        if self.dice.one_in(30) { "$zero" } else { self.dice.pick(&VALUES) }
+        if self.dice.one_in(30) {
+            return "$zero";
+        }
+        let register = if self.dice.one_in(2) { self.dice.pick(&self.recent) } else { self.dice.pick(&VALUES) };
+        self.recent = [register, self.recent[0], self.recent[1]];
+        register
+    }
+
+    fn observe(&mut self, register: &str) {
+        emit!(self, "sll $t8, $t6, 5; subu $t6, $t8, $t6; addu $t6, $t6, {register}");
     }
 
     fn is_mischievous(&mut self) -> bool {
@@ -81,13 +95,13 @@ impl Generator<'_> {
 
     fn program(&mut self) {
         emit!(self, ".text; main: addiu $fp, $sp, -68; addiu $sp, $sp, -132; la $s3, array; la $s4, array+32");
-        for _ in 0..self.dice.between(1, 4) {
+        for _ in 0..self.dice.between(2, 7) {
             self.set_value();
         }
         while self.budget > 0 {
             self.statement();
         }
-        emit!(self, "finish:");
+        emit!(self, "finish: sw $t6, far");
         for _ in 0..self.dice.between(0, 3) {
             self.print();
         }
@@ -117,8 +131,9 @@ impl Generator<'_> {
             20..=21 => self.jump_table(),
             22..=25 => self.unusual_control(),
             26..=31 if self.procedure < PROCEDURES => self.call(),
-            26..=53 => self.any_instruction(),
-            54..=66 => self.arithmetic(),
+            26..=47 => self.any_instruction(),
+            48..=58 => self.arithmetic(),
+            59..=66 => self.expression(),
             67..=78 => self.slot(),
             79..=86 => self.indexed(),
             87..=90 => self.pointer(),
@@ -126,6 +141,10 @@ impl Generator<'_> {
             94..=96 => self.set_value(),
             97 => self.read(),
             _ => self.print(),
+        }
+        if self.dice.one_in(3) {
+            let register = self.dice.pick(&self.recent);
+            self.observe(register);
         }
     }
 }

@@ -83,7 +83,9 @@ impl<'a> Simplifier<'a> {
             if let Some(edge) = dominators.only_entry(&cfg, block)
                 && self.function[edge.from].exit.kind == ExitKind::Branch
             {
-                self.decide(self.function[edge.from].exit.args[0], edge.index == 0);
+                // The edges may have changed places since `cfg` was made.
+                let exit = &self.function[edge.from].exit;
+                self.decide(exit.args[0], exit.edges[0].to == block);
             }
             for value in std::mem::take(&mut self.function[block].body) {
                 self.visit_node(value);

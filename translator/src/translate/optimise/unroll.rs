@@ -35,7 +35,10 @@ fn unroll(function: &mut Function, cycle: &Loop) -> bool {
     let copies: Vec<Vec<BlockId>> = (0..extra).map(|_| copy::duplicate(function, &cycle.blocks)).collect();
     // The copies run one after another, and then the original.
     for (index, blocks) in copies.iter().enumerate() {
-        skip_fuel_tests(function, blocks);
+        // The copy that is entered keeps its tests, which may be the only ones of an outer loop too.
+        if index > 0 || whole.is_none() {
+            skip_fuel_tests(function, blocks);
+        }
         copy::redirect(function, blocks, blocks[0], copies.get(index + 1).map_or(cycle.header, |next| next[0]));
     }
     copy::redirect(
