@@ -84,6 +84,7 @@ pub fn translation_options(
     Options {
         counting,
         devices: display.is_some_and(mariner_display::Settings::may_use_keyboard),
+        display: display.is_some_and(|display| display.bitmap.is_some()),
         ..Options::default()
     }
 }

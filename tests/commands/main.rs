@@ -8,6 +8,7 @@ mod display;
 mod engines;
 mod faults;
 mod games;
+mod gdb;
 mod grading;
 mod installing;
 mod manual;

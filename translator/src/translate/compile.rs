@@ -46,8 +46,7 @@ pub struct CompiledFunction {
     code: Vec<u8>,
     relocations: Vec<ModuleReloc>,
     table: FunctionTable,
-    /// Offsets in the code, each with the guest instruction that it starts to be for.
-    pub lines: Vec<(u32, Address)>,
+    pub lines: Vec<lower::Line>,
     pub listing: String,
     fired: Fired,
 }
@@ -202,7 +201,7 @@ impl Compiler<'_> {
             classes: options.classes.clone().unwrap_or_default(),
             exact_state: options.exact_state,
             call_chains: options.call_chains,
-            devices: options.devices,
+            devices: options.display,
         }
     }
 }

@@ -39,8 +39,10 @@ pub struct Options {
     pub exact_state: bool,
     /// Keep the chain of calls right, for messages.
     pub call_chains: bool,
-    /// The keyboard and display are on: the interpreter makes all accesses to the device region.
+    /// The keyboard is on: the interpreter makes all accesses to the device region.
     pub devices: bool,
+    /// A display may show memory at any service, and when the run ends. `devices` implies this.
+    pub display: bool,
     /// Count instructions by class. This gives the class of each MIPS `Op`, below `CLASS_COUNT`.
     pub classes: Option<Vec<u8>>,
     /// Keep every line and register visible to a debugger.
@@ -53,9 +55,10 @@ impl Options {
         let is_mips = matches!(image.program, Program::Mips(_));
         let sees_state = matches!(&image.program, Program::Mips(program) if mips::needs_exact_state(program));
         let classes = self.classes.clone().filter(|_| is_mips);
+        let display = self.display || self.devices;
         let exact_state =
-            self.exact_state || sees_state || (self.devices && is_mips) || classes.is_some() || self.debuggable;
-        Self { exact_state, classes, ..self.clone() }
+            self.exact_state || sees_state || (display && is_mips) || classes.is_some() || self.debuggable;
+        Self { exact_state, classes, display, ..self.clone() }
     }
 
     fn counters(&self) -> Variables {

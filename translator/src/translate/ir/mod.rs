@@ -48,6 +48,8 @@ pub struct Place {
     pub pc: Address,
     pub caller: Option<PlaceId>,
     pub is_call: bool,
+    /// Whether this is the instruction's own work, and not what moves registers before or after it.
+    pub is_statement: bool,
 }
 
 #[derive(Clone, Debug)]

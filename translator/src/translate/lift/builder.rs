@@ -61,6 +61,7 @@ impl Builder<'_> {
     /// Starts an instruction of the step, and counts it.
     pub fn begin_instruction(&mut self, pc: Address, class: Option<u8>) {
         self.move_to(pc, self.function.places[self.place.index()].caller);
+        self.function.places[self.place.index()].is_statement = true;
         if self.options.debuggable {
             // Gives the line an instruction of its own to stop at.
             self.note(Variable::JUMPED_FROM, pc.0);
@@ -110,7 +111,7 @@ impl Builder<'_> {
         self.charge_steps();
         self.flush(reads | writes);
         // A display shows a frame when the program sleeps or waits.
-        let memory = if self.options.devices { memory.max(MemoryUse::Reads) } else { memory };
+        let memory = if self.options.display { memory.max(MemoryUse::Reads) } else { memory };
         let pc = self.int(self.step.0.0.into());
         let stopped = self.push(Kind::Call(Callee::Service(memory)), Type::I32, &[pc]);
         self.reload(writes);
@@ -183,7 +184,7 @@ impl<'a> Builder<'a> {
             register => guest.register_type(register),
         };
         let mut function = Function::default();
-        function.places.push(Place { pc: unit.entry, caller: None, is_call: false });
+        function.places.push(Place { pc: unit.entry, caller: None, is_call: false, is_statement: false });
         let mut builder = Self {
             options,
             plan,
@@ -230,7 +231,7 @@ impl<'a> Builder<'a> {
 
     fn move_to(&mut self, pc: Address, caller: Option<PlaceId>) {
         self.place = PlaceId(self.function.places.len() as u32);
-        self.function.places.push(Place { pc, caller, is_call: false });
+        self.function.places.push(Place { pc, caller, is_call: false, is_statement: false });
     }
 
     pub(super) fn return_to(&mut self, place: PlaceId) {

@@ -14,6 +14,15 @@ use crate::translate::ir::{Function, PlaceId};
 /// Cranelift leaves the codes from 1 to 250 to its users.
 const TRAP_CODES: usize = 250;
 
+/// The guest instruction that the code from `offset` on is for.
+pub struct Line {
+    pub offset: u32,
+    pub pc: Address,
+    pub is_statement: bool,
+    /// The calls through which it was inlined, innermost first.
+    pub calls: Vec<Address>,
+}
+
 #[derive(Default)]
 pub struct Marks {
     /// Indexed by source location: the place, and how many traps have been made.
@@ -61,11 +70,7 @@ impl Marks {
     }
 
     /// The function's table, and the guest address that each stretch of its code is for.
-    pub fn finish(
-        mut self,
-        function: &Function,
-        code: &MachBufferFinalized<Final>,
-    ) -> (FunctionTable, Vec<(u32, Address)>) {
+    pub fn finish(mut self, function: &Function, code: &MachBufferFinalized<Final>) -> (FunctionTable, Vec<Line>) {
         let stretches = code.get_srclocs_sorted();
         let locations = std::mem::take(&mut self.locations);
         let location_at = |offset: u32| {
@@ -86,8 +91,18 @@ impl Marks {
             }
         }
         marks.sort_by_key(|mark| mark.offset);
-        let pc_of = |location: SourceLoc| Some(function.places[locations.get(location.bits() as usize)?.0.index()].pc);
-        let lines = stretches.iter().filter_map(|stretch| Some((stretch.start, pc_of(stretch.loc)?))).collect();
+        let place = |id: PlaceId| function.places[id.index()];
+        let line = |offset, location: SourceLoc| {
+            let at = place(locations.get(location.bits() as usize)?.0);
+            let callers = std::iter::successors(at.caller.map(place), |call| call.caller.map(place));
+            Some(Line {
+                offset,
+                pc: at.pc,
+                is_statement: at.is_statement || at.is_call,
+                calls: callers.map(|call| call.pc).collect(),
+            })
+        };
+        let lines = stretches.iter().filter_map(|stretch| line(stretch.start, stretch.loc)).collect();
         (FunctionTable { length: code.data().len() as u32, sites: self.sites, marks }, lines)
     }
 }

@@ -15,7 +15,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use rustc_hash::FxHashMap;
 
 pub use self::adapter::{adapter, adapter_signature};
-pub use self::marks::Marks;
+pub use self::marks::{Line, Marks};
 use super::ir::cfg::Cfg;
 use super::ir::{BlockId, Edge, ExitKind, Function, FunctionId, Kind, Type, Value, Variable};
 use super::recover::{Convention, Plan};
