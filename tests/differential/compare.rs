@@ -6,12 +6,14 @@ use mariner_runtime::image::{Address, Image, Program};
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::table::TABLE;
 use mariner_runtime::mips::{Instruction, Op, Register};
-use mariner_runtime::native::Tally;
+use mariner_runtime::native::{Tally, Until};
 use mariner_runtime::{Ending, Host, Machine};
 use mariner_translator::translate::{Counting, Fired, Options, Translation};
 
 /// How much is compared round each address that programs start from, unless all memory is.
 const WINDOW: u32 = 0x1000;
+/// Runs with a limit and exact state pause this often, as those of grading do.
+const SLICE: u64 = 997;
 
 /// A program with all that decides how it runs.
 #[derive(Clone, Copy)]
@@ -74,11 +76,15 @@ impl Trial<'_> {
         let translation =
             Translation::new(self.image, &Options { counting, ..options.clone() }).map_err(|it| it.to_string())?;
         let (mut machine, mut tally) = (self.machine(), Tally::default());
-        let found = translation.run(
-            &mut machine,
-            if counting == Counting::Limit { self.max_steps } else { u64::MAX },
-            &mut tally,
-        );
+        let limit = if counting == Counting::Limit { self.max_steps } else { u64::MAX };
+        let slice = if counting == Counting::Limit && options.exact_state { SLICE } else { u64::MAX };
+        let found = loop {
+            let pause = machine.steps().saturating_add(slice);
+            match translation.run(&mut machine, Until { limit, pause }, &mut tally) {
+                None if machine.steps() < limit => {}
+                ending => break ending,
+            }
+        };
 
         same("ending", &expected, &found)?;
         let printed = |machine: &Machine| String::from_utf8_lossy(machine.host().captured()).into_owned();

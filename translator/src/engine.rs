@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use mariner_runtime::image::{Image, Program};
-pub use mariner_runtime::native::Tally;
+pub use mariner_runtime::native::{Tally, Until};
 use mariner_runtime::{Ending, Machine};
 
 use crate::translate::{Error, Options, Translation};
@@ -46,10 +46,12 @@ impl<'a> Engine<'a> {
         Self { image, options, patience, translation: OnceLock::new() }
     }
 
-    /// Runs a machine of the image until it ends, or gives `None` when `until_steps` have begun.
+    /// Runs a machine of the image until it ends, or gives `None` if `until`, a number of steps, stops it.
     ///
     /// A limit other than `u64::MAX` needs `Counting::Limit` in the options.
-    pub fn run(&self, machine: &mut Machine, until_steps: u64, tally: &mut Tally) -> Option<Ending> {
+    pub fn run(&self, machine: &mut Machine, until: impl Into<Until>, tally: &mut Tally) -> Option<Ending> {
+        let until = until.into();
+        let until_steps = until.earliest();
         let classes = self.options.classes.as_deref().unwrap_or_default();
         if self.translation.get().is_none() {
             let ending = tally.interpret(machine, classes, until_steps.min(self.patience), |_| false);
@@ -58,7 +60,7 @@ impl<'a> Engine<'a> {
             }
         }
         match self.translation.get_or_init(|| Translation::new(self.image, &self.options)) {
-            Ok(translation) => translation.run(machine, until_steps, tally),
+            Ok(translation) => translation.run(machine, until, tally),
             Err(_) => tally.interpret(machine, classes, until_steps, |_| false),
         }
     }

@@ -59,6 +59,27 @@ impl Tally {
     }
 }
 
+/// When to stop a run that has not ended, in steps begun. Translated code heeds it if made with [`Counting::Limit`].
+#[derive(Clone, Copy, Debug)]
+pub struct Until {
+    /// Never passed. To stop exactly here, the last steps are interpreted.
+    pub limit: u64,
+    /// Stop here or a little later, which costs nothing.
+    pub pause: u64,
+}
+
+impl Until {
+    pub fn earliest(self) -> u64 {
+        self.limit.min(self.pause)
+    }
+}
+
+impl From<u64> for Until {
+    fn from(limit: u64) -> Self {
+        Self { limit, pause: limit }
+    }
+}
+
 /// Why [`Code::alternate`] stopped.
 enum Pause {
     Done(Option<Ending>),
@@ -67,12 +88,12 @@ enum Pause {
 
 impl Code {
     /// Runs `machine`, which must have been made from the image that was translated, until it ends.
-    /// If the translation was made with [`Counting::Limit`], gives `None` when exactly `until_steps` have begun.
-    pub fn run(&self, machine: &mut Machine, until_steps: u64, tally: &mut Tally) -> Option<Ending> {
-        if let Pause::Done(ending) = self.alternate(machine, until_steps, tally, MODEST_STACK) {
+    /// Gives `None` if `until` stops it first.
+    pub fn run(&self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
+        if let Pause::Done(ending) = self.alternate(machine, until, tally, MODEST_STACK) {
             return ending;
         }
-        let mut deeply = || match self.alternate(machine, until_steps, tally, LARGE_STACK) {
+        let mut deeply = || match self.alternate(machine, until, tally, LARGE_STACK) {
             Pause::Done(ending) => ending,
             Pause::NeedsStack => unreachable!("the large stack is never outgrown, only unwound"),
         };
@@ -80,18 +101,18 @@ impl Code {
             let worker = thread::Builder::new().stack_size(LARGE_STACK + STACK_SLACK).spawn_scoped(scope, &mut deeply);
             worker.ok().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
-        moved.unwrap_or_else(|| tally.interpret(machine, &self.tables.classes, until_steps, |_| false))
+        moved.unwrap_or_else(|| tally.interpret(machine, &self.tables.classes, until.earliest(), |_| false))
     }
 
-    fn alternate(&self, machine: &mut Machine, until_steps: u64, tally: &mut Tally, stack: usize) -> Pause {
-        let classes = &self.tables.classes;
+    fn alternate(&self, machine: &mut Machine, stop: Until, tally: &mut Tally, stack: usize) -> Pause {
+        let (classes, until_steps) = (&self.tables.classes, stop.earliest());
         let Some(mut space) = Space::new(self, machine) else {
             return Pause::Done(tally.interpret(machine, classes, until_steps, |_| false));
         };
         space.context().stack_limit = (&raw const space).addr().saturating_sub(stack);
         loop {
-            let fuel = until_steps.saturating_sub(machine.steps()).min(i64::MAX as u64 / 2) as i64;
-            let fuel = fuel - i64::from(self.tables.fuel_margin);
+            let steps_to = |end: u64| end.saturating_sub(machine.steps()).min(i64::MAX as u64 / 2) as i64;
+            let fuel = steps_to(stop.pause).min(steps_to(stop.limit) - i64::from(self.tables.fuel_margin));
             let (mut until, mut may_pause) = (until_steps, fuel >= 0);
             match self.target(machine.pc()).filter(|_| may_pause) {
                 Some(&target) if self.suits(machine) => {

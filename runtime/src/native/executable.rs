@@ -91,7 +91,7 @@ pub unsafe fn main(
         }
     };
     let (mut machine, mut tally) = (Machine::new(&image, host, &arguments), Tally::default());
-    let ending = play(&image, &launch, &mut machine, &mut |machine, until| code.run(machine, until, &mut tally));
+    let ending = play(&image, &launch, &mut machine, &mut |machine, until| code.run(machine, until.into(), &mut tally));
     // The chain would lack the calls that translated code made. Data that ran as a call still explains a fault.
     let is_data = |call| image.source_map.origin(call).is_some_and(|origin| origin.is_data);
     machine.progress_mut().calls.retain(|&call| code.tables.call_chains || is_data(call));

@@ -9,6 +9,6 @@ mod tables;
 
 pub use code::Code;
 pub use context::*;
-pub use driver::Tally;
+pub use driver::{Tally, Until};
 pub use executable::{Advance, Launch, Payload, Play, main};
 pub use tables::{Counting, Entry, FaultKind, FunctionTable, Mark, Site, Tables};

@@ -139,7 +139,7 @@ unsafe extern "C" fn service(base: *mut u8, pc: u32) -> u32 {
             machine.pc = Address(pc);
             // Services are only translated from words that never change.
             let is_input = machine.memory[pc as usize] >> 12 == marie::Op::Input as u16;
-            if is_input && visit.code.tables.devices {
+            if is_input && visit.code.tables.display {
                 // SAFETY: the machine is MARIE, so the space is too.
                 unsafe { save_marie_memory(base, machine) };
             }

@@ -79,7 +79,8 @@ pub struct Tables {
     pub classes: Vec<u8>,
     pub exact_state: bool,
     pub call_chains: bool,
-    pub devices: bool,
+    /// A display shows memory whenever the program waits for input.
+    pub display: bool,
 }
 
 codec! {
@@ -91,5 +92,5 @@ codec! { struct Mark { offset, site, fault, fuel } }
 codec! { struct FunctionTable { length, sites, marks } }
 codec! { struct Entry { pc, function, adapter } }
 codec! {
-    struct Tables { functions, entries, lookup, assumed, counting, fuel_margin, classes, exact_state, call_chains, devices }
+    struct Tables { functions, entries, lookup, assumed, counting, fuel_margin, classes, exact_state, call_chains, display }
 }

@@ -15,10 +15,10 @@ use super::scratch::Scratch;
 use super::state::{State, symbol};
 use super::submission::Submission;
 use super::suite::{Case, Suite};
-use crate::engine::{Choice, Engine, Tally};
+use crate::engine::{Choice, Engine, Tally, Until};
 use crate::translate::{Counting, Options};
 
-/// The clock is looked at after this many instructions, each of which may be a slow syscall.
+/// The clock is looked at after about this many instructions, each of which may be a slow syscall.
 const SLICE_STEPS: u64 = 10_000;
 
 /// `$s0` to `$s7` and `$fp`, which a routine must restore, as it must `$gp` and `$sp`.
@@ -128,7 +128,8 @@ fn execute(
 ) -> (Ending, Option<Picture>) {
     let start = Instant::now();
     let advance = |machine: &mut Machine, until_steps: u64| loop {
-        match engine.run(machine, until_steps.min(machine.steps() + SLICE_STEPS), &mut Tally::default()) {
+        let until = Until { limit: until_steps, pause: machine.steps() + SLICE_STEPS };
+        match engine.run(machine, until, &mut Tally::default()) {
             None if start.elapsed() > case.max_time => break Some(Ending::TimeLimit),
             None if machine.steps() < until_steps => {}
             ending => break ending,

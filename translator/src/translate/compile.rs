@@ -13,6 +13,7 @@ use mariner_runtime::image::{Address, Image, Program, Segment};
 use mariner_runtime::native::{ACCUMULATOR, Entry, FunctionTable, Tables};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effort::{self, Effort};
 use super::guest::Guest;
 use super::ir::{FunctionId, Variable};
 use super::lower::{self, Surroundings};
@@ -20,11 +21,6 @@ use super::optimise::{self, Fired};
 use super::recover::{Convention, Plan};
 use super::{Error, Options, lift, marie, mips};
 
-/// How many steps one function may inline, and how many a whole program may.
-const INLINING_PER_FUNCTION: usize = 600;
-const INLINING_PER_PROGRAM: usize = 16_000;
-/// How many steps' worth of functions get the passes that copy loops, so that build time stays linear and low.
-const GROWTH_PER_PROGRAM: usize = 24_000;
 /// Hot loops then lie the same way in the processor's fetch blocks wherever the function is put.
 const FUNCTION_ALIGNMENT: u64 = 64;
 
@@ -63,8 +59,7 @@ struct Compiler<'a> {
     options: &'a Options,
     around: Surroundings<'a>,
     listing: Option<Listing>,
-    /// Each unit's inlining allowance, and whether its loops may be copied.
-    efforts: Vec<(usize, bool)>,
+    efforts: Vec<Effort>,
     conventions: Vec<Convention>,
 }
 
@@ -88,7 +83,7 @@ pub fn compile(
         options,
         around: Surroundings { isa, plan, word, debuggable: options.debuggable },
         listing,
-        efforts: share_effort(plan, options),
+        efforts: effort::share(plan, options),
         conventions: plan.units.iter().map(|unit| unit.convention).filter(|&it| seen.insert(it)).collect(),
     };
     let mut functions = compiler.compile_all(progress)?;
@@ -101,24 +96,6 @@ pub fn compile(
     let turns = if fired.contains_key("unroll") { optimise::MOST_TRIPS + 1 } else { 1 };
     let tables = compiler.tables(turns, functions.iter_mut().map(|it| std::mem::take(&mut it.table)).collect());
     Ok(Compiled { functions, tables, fired })
-}
-
-/// In a small program every function gets full effort. In a large one, the smallest functions with loops do.
-fn share_effort(plan: &Plan, options: &Options) -> Vec<(usize, bool)> {
-    let mut efforts = vec![(0, false); plan.units.len()];
-    let mut order: Vec<usize> = (0..plan.units.len()).filter(|_| !options.debuggable).collect();
-    order.sort_by_cached_key(|&unit| {
-        (plan.units[unit].is_loop, !plan.has_loop(&plan.units[unit]), plan.units[unit].size)
-    });
-    let (mut inlining, mut growth) = (INLINING_PER_PROGRAM, GROWTH_PER_PROGRAM);
-    for index in order {
-        let unit = &plan.units[index];
-        let allowance = plan.inlinable_size(unit).min(INLINING_PER_FUNCTION).min(inlining);
-        inlining -= allowance;
-        growth = growth.saturating_sub(unit.size + allowance);
-        efforts[index] = (allowance, growth > 0);
-    }
-    efforts
 }
 
 impl Compiler<'_> {
@@ -159,11 +136,12 @@ impl Compiler<'_> {
             let code = machine_code(isa, context)?;
             return Ok(CompiledFunction::new(index, context, &code));
         };
-        let (allowance, may_grow) = self.efforts[index];
-        let lift::Lifted { mut function, inlined_calls } = lift::lift(self.guest, plan, self.options, unit, allowance);
+        let effort = self.efforts[index];
+        let lift::Lifted { mut function, inlined_calls } =
+            lift::lift(self.guest, plan, self.options, unit, effort.inlining);
         let mut fired = Fired::from_iter((inlined_calls > 0).then_some(("inline", inlined_calls)));
         if !self.options.debuggable {
-            optimise::optimise(&mut function, self.guest.memory_map(), may_grow, &mut fired);
+            optimise::optimise(&mut function, self.guest.memory_map(), effort.may_copy_loops, &mut fired);
         }
         let marks = lower::lower(self.around, FunctionId(index as u32), &function, &mut context.func);
         let listing = match self.listing {
@@ -187,7 +165,7 @@ impl Compiler<'_> {
         };
         let lookup = self.guest.memory_map().table.iter().zip(0..).filter(|&(&byte, _)| byte != 0);
         let longest =
-            units.iter().zip(&self.efforts).map(|(unit, (inlined, _))| unit.size + inlined).max().unwrap_or(0);
+            units.iter().zip(&self.efforts).map(|(unit, effort)| unit.size + effort.inlining).max().unwrap_or(0);
         Tables {
             functions,
             entries: units.iter().zip(0..).map(entry).collect(),
@@ -201,7 +179,7 @@ impl Compiler<'_> {
             classes: options.classes.clone().unwrap_or_default(),
             exact_state: options.exact_state,
             call_chains: options.call_chains,
-            devices: options.display,
+            display: options.display,
         }
     }
 }

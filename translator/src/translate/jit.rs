@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use mariner_runtime::image::Image;
-use mariner_runtime::native::{Code, Tally};
+use mariner_runtime::native::{Code, Tally, Until};
 use mariner_runtime::{Ending, Machine};
 
 use super::{Error, Fired, Options, Target, compile};
@@ -39,8 +39,8 @@ impl Translation {
     }
 
     /// Runs a machine of the translated image. See [`Code::run`].
-    pub fn run(&self, machine: &mut Machine, until_steps: u64, tally: &mut Tally) -> Option<Ending> {
-        self.code.run(machine, until_steps, tally)
+    pub fn run(&self, machine: &mut Machine, until: impl Into<Until>, tally: &mut Tally) -> Option<Ending> {
+        self.code.run(machine, until.into(), tally)
     }
 
     /// Whether registers and memory are right when a run ends.

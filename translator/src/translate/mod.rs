@@ -6,6 +6,7 @@
 
 mod compile;
 mod debug_info;
+mod effort;
 mod guest;
 mod ir;
 mod jit;

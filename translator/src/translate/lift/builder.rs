@@ -1,4 +1,4 @@
-//! What a guest's instructions are lifted with: registers, memory, checks, services and ways out.
+//! What a guest's instructions are lifted with: registers, memory, checks and services.
 
 use mariner_runtime::image::Address;
 use mariner_runtime::native::{CLASS_COUNT, FaultKind, STOPPED};
@@ -6,8 +6,8 @@ use mariner_runtime::native::{CLASS_COUNT, FaultKind, STOPPED};
 use super::homes::{Mark, Marks};
 use crate::translate::guest::Guest;
 use crate::translate::ir::{
-    Access, Arguments, Binary, BlockId, Build, Callee, Compare, Exit, ExitKind, Function, Kind, MemoryUse, Place,
-    PlaceId, Type, Unary, Value, Variable, Variables, ssa,
+    Access, Arguments, Binary, BlockId, Build, Callee, Exit, Function, Kind, MemoryUse, Place, PlaceId, Type, Value,
+    Variable, Variables, ssa,
 };
 use crate::translate::recover::{Plan, Unit};
 use crate::translate::{Counting, Options};
@@ -17,15 +17,15 @@ type Uncharged = [i64; 1 + CLASS_COUNT];
 
 pub struct Builder<'a> {
     pub options: &'a Options,
-    plan: &'a Plan,
-    unit: &'a Unit,
+    pub(super) plan: &'a Plan,
+    pub(super) unit: &'a Unit,
     function: Function,
     block: BlockId,
     place: PlaceId,
     marks: Marks,
     types: Vec<Type>,
     used: Variables,
-    calls_functions: bool,
+    pub(super) calls_functions: bool,
     uncharged: Uncharged,
     /// The step being lifted, and what was uncharged before it: the interpreter can redo it from there.
     step: (Address, Uncharged),
@@ -155,7 +155,7 @@ impl Builder<'_> {
     }
 
     /// Branches to what `path` lifts, which ends its own last block, if `condition` holds.
-    fn cold_path(&mut self, condition: Value, path: impl FnOnce(&mut Self)) {
+    pub(super) fn cold_path(&mut self, condition: Value, path: impl FnOnce(&mut Self)) {
         let (cold, rest, uncharged) = (self.new_block(true), self.new_block(false), self.uncharged);
         self.branch(condition, cold, rest);
         self.switch_to(cold);
@@ -249,7 +249,7 @@ impl<'a> Builder<'a> {
         self.note(Variable::JUMPED_FROM, self.step.0.0);
     }
 
-    fn note(&mut self, about: Variable, value: u32) {
+    pub(super) fn note(&mut self, about: Variable, value: u32) {
         let value = self.int(value.into());
         self.push(Kind::WriteHome(about), Type::I32, &[value]);
     }
@@ -293,66 +293,5 @@ impl<'a> Builder<'a> {
     pub(super) fn call(&mut self, callee: Callee, args: &[Value]) -> Value {
         self.calls_functions = true;
         self.push(Kind::Call(callee), Type::I32, args)
-    }
-
-    pub(super) fn is_address(&mut self, value: Value, address: Address) -> Value {
-        self.compare_with(Compare::Equal, value, address.0.into())
-    }
-
-    /// Bets that an inlined procedure returns to `address`.
-    pub(super) fn expect_address(&mut self, target: Value, address: Address) {
-        let lost = self.compare_with(Compare::NotEqual, target, address.0.into());
-        self.cold_path(lost, |builder| {
-            builder.note_jump();
-            builder.abandon(target, builder.plan.live_anywhere);
-        });
-    }
-
-    /// Bets that the function just called stopped at `address`.
-    pub(super) fn expect_return(&mut self, stopped_at: Value, address: Address) {
-        let lost = self.compare_with(Compare::NotEqual, stopped_at, address.0.into());
-        self.cold_path(lost, |builder| builder.abandon(stopped_at, builder.plan.live_anywhere));
-    }
-
-    pub(super) fn check_fuel(&mut self, pc: Address) {
-        let fuel = self.get(Variable::FUEL);
-        let spent = self.unary(Unary::FuelSpent, Type::I32, fuel);
-        self.cold_path(spent, |builder| builder.leave_at(pc));
-    }
-
-    /// Guest calls need not return, so their depth has no bound. Unwinding makes room.
-    pub(super) fn check_stack_if_it_calls(&mut self, pc: Address) {
-        if self.calls_functions {
-            let exhausted = self.push(Kind::StackExhausted, Type::I32, &[]);
-            self.cold_path(exhausted, |builder| {
-                builder.note(Variable::OUT_OF_STACK, 1);
-                builder.leave_at(pc);
-            });
-        }
-    }
-
-    pub(super) fn leave_at(&mut self, pc: Address) {
-        let live = self.plan.graph.find(pc).map_or(self.plan.live_anywhere, |block| self.plan.summaries[block].live);
-        let target = self.int(pc.0.into());
-        self.abandon(target, live);
-    }
-
-    /// Leaves other than by the guest's own return.
-    fn abandon(&mut self, target: Value, live: Variables) {
-        if self.options.call_chains {
-            self.push(Kind::Abandon, Type::I32, &[]);
-        }
-        self.leave(target, live);
-    }
-
-    /// Returns from the native function, with the `live` registers in its results or their homes.
-    pub(super) fn leave(&mut self, target: Value, live: Variables) {
-        self.charge_steps();
-        let convention = self.unit.convention;
-        let still_the_callers = convention.params - self.plan.summary(self.unit.entry).writes - self.plan.counters;
-        self.flush(live - convention.results - still_the_callers);
-        let mut args = Arguments::from(&[target][..]);
-        args.extend(convention.results.iter().map(|register| self.get(register)));
-        self.end(Exit { kind: ExitKind::Return, args, edges: Vec::new(), place: self.place });
     }
 }

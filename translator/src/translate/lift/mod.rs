@@ -4,6 +4,7 @@
 //! and if they differ it saves its own registers and returns the same address. So a lost bet needs no flag,
 //! and by the time the interpreter is reached every register is in its home.
 
+mod bets;
 mod builder;
 mod calls;
 mod homes;
