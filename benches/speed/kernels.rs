@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::chart;
 use crate::measure::{Bench, Job, MARINER, geometric_mean, heading, in_project, is_installed, job, sized_programs};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 const COLUMNS: [&str; 8] = ["built", "--count", "--max-steps", "run", "interpreter", "qemu", "SPIM", "MARS"];
 /// What each column is a ratio to.
 const LEGEND: &str = "`--count` and `--max-steps` are against `built`, and `run` against `built` plus `build --emit obj`. \
@@ -79,8 +79,7 @@ fn measure(bench: &Bench, source: &Path, small: u64, large: u64) -> Row {
     }
     let costs = bench.best(ROUNDS, &jobs);
     assert!(costs.iter().all(|cost| cost.output == costs[0].output), "{}: the outputs differ", source.display());
-    let interpreted = bench.once(&job(MARINER, "run --interpret").file(source).reading(large));
-    assert!(interpreted.output == costs[0].output, "{}: the interpreter's output differs", source.display());
+
     let translation = bench.best(ROUNDS, &[job(MARINER, "build --emit obj -o -").file(source)])[0].cpu;
 
     // Simulators run the small size, and their time for the large one follows from the instructions executed.
@@ -88,9 +87,9 @@ fn measure(bench: &Bench, source: &Path, small: u64, large: u64) -> Row {
     let scale = instructions(bench, source, large) / instructions(bench, source, small);
     let expected = bench.once(&job(&gcc, "").reading(small)).output;
     let empty = bench.write("empty.asm", "main: li $v0, 10\nsyscall\n");
-    let simulate = |simulator: &dyn Fn() -> Job| {
-        let (whole, start) =
-            (bench.once(&simulator().file(source).reading(small)), bench.once(&simulator().file(&empty)));
+    let simulate = |rounds, simulator: &dyn Fn() -> Job| {
+        let costs = bench.best(rounds, &[simulator().file(source).reading(small), simulator().file(&empty)]);
+        let (whole, start) = (&costs[0], &costs[1]);
         assert!(
             whole.output.trim_ascii_end().ends_with(expected.trim_ascii_end()),
             "{}: a simulator's output differs",
@@ -104,10 +103,10 @@ fn measure(bench: &Bench, source: &Path, small: u64, large: u64) -> Row {
         Some(costs[2].cpu / built_time),
         Some(costs[3].cpu / built_time),
         Some(costs[4].cpu / (built_time + translation)),
-        Some(interpreted.cpu / gcc_time),
+        Some(simulate(ROUNDS, &|| job(MARINER, "run --interpret"))),
         costs.get(5).map(|qemu| qemu.cpu / gcc_time),
-        (is_mips && is_installed("spim")).then(|| simulate(&|| job("spim", "-sdata 1000000 -file"))),
-        jar.map(|jar| simulate(&|| job("java", "-jar").file(jar.as_ref()).flags("nc"))),
+        (is_mips && is_installed("spim")).then(|| simulate(1, &|| job("spim", "-sdata 1000000 -ldata 4000000 -file"))),
+        jar.map(|jar| simulate(1, &|| job("java", "-jar").file(jar.as_ref()).flags("nc"))),
     ];
     Row { name: source.file_name().unwrap().to_string_lossy().into(), gcc_seconds: gcc_time, ratios }
 }
