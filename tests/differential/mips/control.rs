@@ -56,6 +56,29 @@ impl Generator<'_> {
         if self.dice.one_in(4) { self.arithmetic() } else { self.statements(2) }
     }
 
+    /// Tests of one pair of values, nested and in a row, so that some decide or contradict others.
+    pub(super) fn related_tests(&mut self) {
+        let (left, other) = (self.register(), self.register());
+        let right = self.dice.pick(&["$zero", "$zero", "1", other]);
+        let families = [["eq", "ne", "eq", "ne"], ["lt", "ge", "gt", "le"], ["eq", "ne", "lt", "geu"]];
+        let (tests, mut open) = (self.dice.pick(&families), Vec::new());
+        for _ in 0..self.dice.between(3, 5) {
+            let test = self.dice.pick(&tests);
+            match self.dice.between(0, 3) {
+                0 if test != "lt" => emit!(self, "s{test} $t8, {left}, {right}; addu $t6, $t6, $t8"),
+                _ => {
+                    open.push(self.label());
+                    self.transfer(&format!("b{test} {left}, {right}, {}", open[open.len() - 1]));
+                    self.observe(left);
+                }
+            }
+            if let Some(label) = open.pop_if(|_| self.dice.one_in(2)) {
+                emit!(self, "{label}:");
+            }
+        }
+        open.into_iter().rev().for_each(|label| emit!(self, "{label}: addiu $t6, $t6, 1"));
+    }
+
     pub(super) fn conditional(&mut self) {
         let (otherwise, end) = (self.label(), self.label());
         let tested = if self.dice.one_in(2) { self.branch_on_result(&otherwise) } else { self.branch(&otherwise) };

@@ -122,9 +122,11 @@ impl<'a> Simplifier<'a> {
     }
 
     fn decide_one(&mut self, condition: Value, holds: bool) {
-        if let Some(outcome) = self.outcome(condition, holds)
-            && self.decided.insert(condition, outcome).is_none()
+        // Code that cannot be reached may contradict what is known, which must still hold after it.
+        if !self.decided.contains_key(&condition)
+            && let Some(outcome) = self.outcome(condition, holds)
         {
+            self.decided.insert(condition, outcome);
             self.undo.push(Undo::Decided(condition));
         }
     }
