@@ -41,7 +41,7 @@ pub struct DisplayArgs {
     mute: bool,
 }
 
-/// The settings that a program may also give itself, in a `mariner:` comment.
+// The settings that a program may also give itself, in a `mariner:` comment.
 #[derive(Args, Clone, Copy, Default)]
 struct Devices {
     /// The display's width and height in pixels [default: 512x256]

@@ -28,6 +28,7 @@ struct Arguments {
 }
 
 // Only the subcommand in use is set up, which a short run notices.
+// A doc comment on a struct of arguments would then replace the description here, so those have plain comments.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

@@ -39,7 +39,7 @@ pub struct Run {
     display: DisplayArgs,
 }
 
-/// The conditions under which a program runs.
+// The conditions under which a program runs.
 #[derive(Args)]
 pub struct Conditions {
     /// Stop with status 124 once this many instructions have begun

@@ -12,7 +12,7 @@ use mariner_runtime::platform::terminal;
 use mariner_translator::assemble::{self, Assembled, IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options};
 use mariner_translator::diagnostic::Diagnostics;
 
-/// A program and its settings.
+// A program and its settings.
 #[derive(Args)]
 pub struct Settings {
     /// Source files; the program starts in the first

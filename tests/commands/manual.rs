@@ -60,7 +60,7 @@ fn stale_examples(path: &Path) -> String {
 #[test]
 fn examples_print_what_the_pages_show() {
     let mut pages = files_under(&repository().join("docs"), "md");
-    pages.extend(Some(repository().join("README.md")).filter(|readme| readme.exists()));
+    pages.push(repository().join("README.md"));
     let stale: String = pages.iter().map(|page| stale_examples(page)).collect();
     assert!(stale.is_empty(), "{stale}");
 }
@@ -83,5 +83,16 @@ fn every_command_has_examples_a_manual_section_and_completions() {
         assert!(help.split_once("Example").is_some_and(|(_, rest)| rest.contains("mariner ")), "{help}");
         assert!(page.contains(&format!(".SH \"MARINER {}\"", command.to_uppercase())), "{command}");
         assert!(completions.contains(&format!("mariner,{command})")), "{command}");
+    }
+}
+
+#[test]
+fn each_command_opens_its_help_with_what_the_overview_says_of_it() {
+    let mariner = |arguments: &str| Scratch::with(&[]).mariner(arguments, "").stdout;
+    let overview = mariner("--help");
+    // The help of `mars` is that of MARS's command line.
+    for command in COMMANDS.into_iter().filter(|&command| command != "mars") {
+        let listed = overview.lines().find_map(|line| line.strip_prefix(&format!("  {command} "))).unwrap();
+        assert_eq!(mariner(&format!("help {command}")).lines().next(), Some(listed.trim()));
     }
 }
