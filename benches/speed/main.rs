@@ -1,6 +1,6 @@
 //! Measures every speed and memory figure of the manual, each as a ratio from this one run.
 //!
-//! `cargo bench --bench speed [-- SECTION...]`. The sections are `start`, `kernels`, `games`, `bets` and `build`.
+//! `cargo bench --bench speed [-- SECTION...]`. The sections are `start`, `build`, `kernels`, `games` and `bets`.
 //! qemu and SPIM get columns if they are installed, and MARS if `MARS_JAR` names its jar.
 
 mod build;
@@ -14,13 +14,13 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-/// `start` is first because a child's peak memory starts from its parent's.
+/// Those that report memory come first: a child's peak starts from its parent's, which the kernels' outputs raise.
 const SECTIONS: [Section; 5] = [
     ("start", start::run),
+    ("build", build::run),
     ("kernels", kernels::run),
     ("games", programs::games),
     ("bets", programs::bets),
-    ("build", build::run),
 ];
 
 fn main() {
