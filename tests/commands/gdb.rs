@@ -3,8 +3,8 @@
 
 use std::process::Command;
 
-use crate::support::{Scratch, has_tools};
-use crate::tools::printed_by;
+use crate::support::Scratch;
+use crate::tools::{has_tools, printed_by};
 
 const MIPS: &str = r#"        .data
 total:  .word 0

@@ -64,17 +64,6 @@ impl Scratch {
     }
 }
 
-/// Whether a test that needs these programs can go on. It is skipped without them, except in CI.
-pub fn has_tools(names: &[&str]) -> bool {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let is_missing = |name: &&&str| !std::env::split_paths(&folders).any(|folder| folder.join(name).is_file());
-    let Some(missing) = names.iter().find(is_missing) else { return true };
-    assert!(std::env::var_os("CI").is_none_or(|value| value != "true"), "`{missing}` is not installed");
-    // Unlike `eprintln!`, this is not captured by the test harness.
-    let _ = writeln!(std::io::stderr(), "skipped: `{missing}` is not installed");
-    false
-}
-
 pub fn copy_folder(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in from.read_dir().unwrap().map(Result::unwrap) {

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use crate::display::with_games;
 use crate::engines::Engine;
-use crate::support::{Scratch, has_tools};
-use crate::tools::{eventually, printed_by};
+use crate::support::Scratch;
+use crate::tools::{eventually, has_tools, printed_by};
 
 /// Runs its arguments, says how that ended and whether the terminal's modes are as before, and keeps the screen.
 const WRAPPER: &str = r#"unset DISPLAY; trap : INT; before=$(stty -g); "$@"; status=$?

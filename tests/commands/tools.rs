@@ -1,11 +1,24 @@
 //! Helps tests that drive an outside tool.
+#![cfg(unix)]
 
+use std::io::Write;
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 /// Far more than any step needs, even on a loaded machine.
 const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Whether a test that needs these programs can go on. It is skipped without them, except in CI.
+pub fn has_tools(names: &[&str]) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_missing = |name: &&&str| !std::env::split_paths(&folders).any(|folder| folder.join(name).is_file());
+    let Some(missing) = names.iter().find(is_missing) else { return true };
+    assert!(std::env::var_os("CI").is_none_or(|value| value != "true"), "`{missing}` is not installed");
+    // Unlike `eprintln!`, this is not captured by the test harness.
+    let _ = writeln!(std::io::stderr(), "skipped: `{missing}` is not installed");
+    false
+}
 
 /// Looks again and again until `look` succeeds. Its error says what it saw instead.
 #[track_caller]

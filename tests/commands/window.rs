@@ -9,8 +9,8 @@ use x11_dl::xlib;
 
 use crate::display::with_games;
 use crate::engines::Engine;
-use crate::support::{Scratch, has_tools};
-use crate::tools::{eventually, printed_by};
+use crate::support::Scratch;
+use crate::tools::{eventually, has_tools, printed_by};
 
 /// Ends a process when the test does.
 struct Owned(Child);
