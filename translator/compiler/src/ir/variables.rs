@@ -66,6 +66,10 @@ impl Variables {
         self.0 >> variable.0 & 1 != 0
     }
 
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Variable> {
         RegisterSet(self.0).iter().map(Variable::from)
     }

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! Only pure nodes that cannot trap on the host are run for both ways. A check in an arm is joined with the arm's own
-//! test, so it fires exactly when it did.
+//! test, so it fires exactly when it did. A spill stores what the register file already holds when its arm is not taken.
 
 use super::pass::Context;
 use super::{clean, fold};
@@ -60,6 +60,9 @@ fn work(function: &Function, value: Value) -> Option<usize> {
         // Counting steps should not change which branches are kept.
         Kind::Binary(Binary::Add) if node.ty == Type::Counter => Some(0),
         Kind::Check(_) => Some(1),
+        Kind::Reload(_) | Kind::Spill(_) if node.ty == Type::Counter => None,
+        Kind::Reload(_) => Some(1),
+        Kind::Spill(_) => Some(2),
         kind => kind.is_pure().then_some(1),
     }
 }
@@ -86,6 +89,12 @@ fn convert(function: &mut Function, cfg: &Cfg, block: BlockId, most_work: usize)
                 let fails = if is_boolean { fails } else { cursor.compare_with(Compare::NotEqual, fails, 0) };
                 let reached = cursor.compare_with(test, exit.args[0], 0);
                 function[value].args[0] = cursor.binary(Binary::And, fails, reached);
+            }
+            if let Kind::Spill(register) = function[value].kind {
+                let (new, ty) = (function[value].args[0], function[value].ty);
+                let mut cursor = function.at(block, exit.place);
+                let (old, reached) = (cursor.push(Kind::Reload(register), ty, &[]), cursor.compare_with(test, exit.args[0], 0));
+                function[value].args[0] = cursor.select(reached, new, old);
             }
             function[block].body.push(value);
         }
