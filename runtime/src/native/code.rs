@@ -1,7 +1,5 @@
 //! A translation in memory: finds the function for a guest address, and the guest instruction for a host one.
 
-use std::ops::Range;
-
 use super::{FunctionTable, Mark, Tables, Target};
 use crate::image::Address;
 
@@ -11,6 +9,8 @@ pub struct Code {
     starts: Vec<(usize, usize)>,
     /// A hash table with linear probing, at most a quarter full: the interpreter asks after every jump.
     targets: Vec<Option<(Address, Target)>>,
+    /// Through this, code that was translated in increments finds the host address of a guest procedure.
+    pub(super) procedures: Vec<usize>,
 }
 
 impl Code {
@@ -21,7 +21,7 @@ impl Code {
         let mut starts: Vec<_> = addresses.iter().copied().zip(0..).collect();
         starts.sort_unstable();
         let targets = vec![None; (4 * tables.entries.len()).next_power_of_two()];
-        let mut code = Self { tables, starts, targets };
+        let mut code = Self { tables, starts, targets, procedures: Vec::new() };
         for index in 0..code.tables.entries.len() {
             let entry = code.tables.entries[index];
             let target =
@@ -30,6 +30,13 @@ impl Code {
             code.targets[slot] = Some((entry.pc, target));
         }
         code
+    }
+
+    /// # Safety
+    /// `procedures` is the table that the translator made for these functions.
+    #[doc(hidden)]
+    pub unsafe fn with_procedures(self, procedures: Vec<usize>) -> Self {
+        Self { procedures, ..self }
     }
 
     #[inline]
@@ -47,18 +54,18 @@ impl Code {
         self.targets[self.slot(pc)].as_ref().map(|(_, target)| target)
     }
 
-    /// Host addresses that hold all the functions.
-    pub(super) fn extent(&self) -> Range<usize> {
-        let end = self.starts.last().map_or(0, |&(start, index)| start + self.tables.functions[index].length as usize);
-        self.starts.first().map_or(0, |&(start, _)| start)..end
+    /// The function that holds a host address, and how far into it that is.
+    pub(super) fn function_holding(&self, address: usize) -> Option<(&FunctionTable, usize)> {
+        let &(start, index) = self.starts[..self.starts.partition_point(|&(start, _)| start <= address)].last()?;
+        let function = &self.tables.functions[index];
+        (address - start < function.length as usize).then_some((function, address - start))
     }
 
     /// The mark at a host address: of a trap if `traps`, and otherwise of a call's return.
     pub(super) fn mark(&self, address: usize, traps: bool) -> Option<(&FunctionTable, &Mark)> {
-        let &(start, index) = self.starts[..self.starts.partition_point(|&(start, _)| start <= address)].last()?;
-        let function = &self.tables.functions[index];
-        let from = function.marks.partition_point(|mark| (mark.offset as usize) < address - start);
-        let mut here = function.marks[from..].iter().take_while(|mark| mark.offset as usize == address - start);
+        let (function, offset) = self.function_holding(address)?;
+        let from = function.marks.partition_point(|mark| (mark.offset as usize) < offset);
+        let mut here = function.marks[from..].iter().take_while(|mark| mark.offset as usize == offset);
         Some((function, here.find(|mark| mark.fault.is_some() == traps)?))
     }
 }

@@ -59,4 +59,8 @@ pub struct Context {
 #[doc(hidden)]
 pub const THREAD_OFFSET: usize = size_of::<Context>();
 
-const _: () = assert!(THREAD_OFFSET + size_of::<Thread>() <= HEADER_BYTES);
+/// How far past the context's start the pointer to the table of procedures lies.
+#[doc(hidden)]
+pub const PROCEDURES_OFFSET: usize = (THREAD_OFFSET + size_of::<Thread>()).next_multiple_of(size_of::<usize>());
+
+const _: () = assert!(PROCEDURES_OFFSET + size_of::<usize>() <= HEADER_BYTES);

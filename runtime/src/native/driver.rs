@@ -187,10 +187,12 @@ impl Code {
         context.counters = [0; 1 + CLASS_COUNT];
         (context.counters[0], context.abandoned_count, context.visit) = (fuel, 0, (&raw mut visit).cast());
         let most_frames = if self.tables.call_chains { calls::LONGEST_CHAIN } else { 0 };
+        let is_translated = |address| self.function_holding(address).is_some();
         // SAFETY: `Code::new`'s contract makes the target translated code for this kind of space. That code
         // reaches only the space, and calls only the context's functions, which never trap and are given `visit`.
-        let outcome =
-            unsafe { traps::call(target.adapter, [base.addr(), target.function], self.extent(), most_frames) };
+        let outcome = unsafe {
+            traps::call_scattered(target.adapter, [base.addr(), target.function], &is_translated, most_frames)
+        };
         let Visit { machine, mut stop, .. } = visit;
         space.save(machine);
         let mut left = space.context().counters[0];

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use super::{ACCUMULATOR, CONTEXT_OFFSET, Code, Context, THREAD_OFFSET, Target};
+use super::{ACCUMULATOR, CONTEXT_OFFSET, Code, Context, PROCEDURES_OFFSET, THREAD_OFFSET, Target};
 use crate::image::Address;
 use crate::linux::Thread;
 use crate::marie::{self, MEMORY_WORDS};
@@ -39,7 +39,7 @@ pub struct Visit<'a> {
 
 impl Space {
     /// `None` if the machine's memory is not the reservation that translated code needs.
-    /// The space must not outlive the machine.
+    /// The space must not outlive the machine or the code.
     pub fn new(code: &Code, machine: &mut Machine) -> Option<Self> {
         let mut storage = Vec::<u64>::new();
         let base = match machine {
@@ -50,11 +50,12 @@ impl Space {
             }
         };
         let context = context_at(base);
-        // SAFETY: both kinds of base have writable room for a context below them, and nothing else uses it.
+        // SAFETY: both kinds of base have a writable header below them, and nothing else uses it.
         // The functions are written without reading the zeros that were there, which makes the context valid.
         unsafe {
             (&raw mut (*context).service).write(service);
             (&raw mut (*context).find).write(find);
+            context.byte_add(PROCEDURES_OFFSET).cast::<*const usize>().write(code.procedures.as_ptr());
             for stretch in &code.tables.lookup {
                 (&mut (*context).lookup)[stretch.start.0 as usize..][..stretch.contents.len()]
                     .copy_from_slice(&stretch.contents);

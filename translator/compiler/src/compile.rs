@@ -88,6 +88,7 @@ pub fn compile(
         around: Surroundings {
             isa,
             plan: &plan,
+            scope: settings.scope.as_ref(),
             word,
             is_executable: settings.is_executable,
             debuggable: settings.options.debuggable,

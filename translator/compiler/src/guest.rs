@@ -101,7 +101,10 @@ pub struct Convention {
 }
 
 pub trait Guest: Sync {
-    /// Where code may be entered. The first is where the program starts.
+    /// Where the program starts.
+    fn entry(&self) -> Address;
+
+    /// Where else code may be entered.
     fn roots(&self) -> Vec<Address>;
 
     /// Where the machine itself enters code, as it does an exception handler.

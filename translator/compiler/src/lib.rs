@@ -26,6 +26,7 @@ mod options;
 pub mod output;
 mod profile;
 mod recover;
+mod scope;
 pub mod stats;
 
 pub use mariner_runtime::native::Counting;
@@ -39,7 +40,8 @@ pub use self::options::{Error, Options};
 #[doc(hidden)]
 pub mod tuning {
     pub use crate::emit::list_tuned as list;
+    pub use crate::engine::increments::Increments;
     pub use crate::limits::Limits;
-    pub use crate::options::Tuning;
-    pub use crate::profile::Profile;
+    pub use crate::options::{Thresholds, Tuning};
+    pub use crate::profile::{Activity, Profile};
 }

@@ -10,6 +10,7 @@ use crate::emit::TARGETS;
 use crate::ir::{Variable, Variables};
 use crate::limits::Limits;
 use crate::profile::Profile;
+use crate::scope::Scope;
 
 /// How to translate. Whatever is chosen, the program does the same.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +62,7 @@ fn needs_exact_state(program: &MipsProgram) -> bool {
 #[non_exhaustive]
 pub struct Tuning {
     pub limits: Limits,
+    pub thresholds: Thresholds,
     /// Run the IR's verifier after every pass, and Cranelift's.
     pub verify: bool,
     pub optimise: bool,
@@ -68,8 +70,21 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { limits: Limits::default(), verify: cfg!(debug_assertions), optimise: true }
+        let thresholds = Thresholds { steps_per_word: 40, whole: 200, copied: 48 };
+        Self { limits: Limits::default(), thresholds, verify: cfg!(debug_assertions), optimise: true }
     }
+}
+
+/// What goes into an increment of an executable.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Thresholds {
+    /// A procedure is translated once it has cost this many interpreted steps for each of its words.
+    pub steps_per_word: usize,
+    /// One of up to this many words is translated whole, and a longer one as far as it has run.
+    pub whole: usize,
+    /// One of up to this many is translated again with a later caller, which can then inline it.
+    pub copied: usize,
 }
 
 /// All that one translation depends on, beside the image and the target.
@@ -77,6 +92,8 @@ pub(crate) struct Settings {
     pub options: Options,
     pub tuning: Tuning,
     pub profile: Profile,
+    /// For an increment, what it holds.
+    pub scope: Option<Scope>,
     pub is_executable: bool,
     /// The interpreter may be anywhere in the program when it wants to hand over.
     pub may_start_anywhere: bool,
@@ -89,7 +106,12 @@ impl Settings {
         let may_start_anywhere =
             options.counting == Counting::Limit || options.exact_state || matches!(image.program, Program::Marie(_));
         let is_executable = image.is_executable();
-        Self { is_executable, options, tuning, profile: Profile::default(), may_start_anywhere }
+        Self { is_executable, options, tuning, profile: Profile::default(), scope: None, may_start_anywhere }
+    }
+
+    /// For code in this process's memory, which the interpreter hands over to.
+    pub fn for_memory(image: &Image, options: &Options, tuning: Tuning, profile: Profile) -> Self {
+        Self { profile, may_start_anywhere: true, ..Self::new(image, options, tuning) }
     }
 }
 

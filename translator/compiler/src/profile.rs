@@ -1,4 +1,4 @@
-//! What the interpreter has seen a program do, which tells a later translation what recovery missed.
+//! What the interpreter has seen a program do, which tells a later translation what is hot and what recovery missed.
 
 use std::collections::BTreeMap;
 
@@ -7,50 +7,41 @@ use mariner_runtime::native::Stretch;
 use rustc_hash::FxHashMap;
 
 /// An address or a jump is hot once it has been seen this often.
-const HOT: u32 = 64;
+const HOT: u64 = 64;
 
 #[derive(Clone, Default)]
 pub struct Profile {
     /// How often the interpreter began or went on at each address.
-    arrivals: FxHashMap<Address, u32>,
-    jumps: FxHashMap<(Address, Address), u32>,
+    arrivals: FxHashMap<Address, u64>,
+    jumps: FxHashMap<(Address, Address), u64>,
     /// How many arrivals and jumps are hot.
     hot: usize,
-    /// In a profile of the whole run: how often each address was arrived at, even long before the translation.
-    ever: Option<FxHashMap<Address, u32>>,
+}
+
+/// Gives whether this has made the count hot.
+fn raise(count: &mut u64, by: u64, hot: &mut usize) -> bool {
+    let turns_hot = *count < HOT && HOT <= *count + by;
+    *count += by;
+    *hot += usize::from(turns_hot);
+    turns_hot
 }
 
 impl Profile {
-    /// One that will be shown every interpreted step, so that what it has not seen need not be translated.
-    pub fn of_whole_run() -> Self {
-        Self { ever: Some(FxHashMap::default()), ..Self::default() }
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.ever.is_some()
-    }
-
-    /// Each address that the whole run has arrived at, and how often.
-    pub fn everything_seen(&self) -> Option<impl Iterator<Item = (Address, u32)>> {
-        Some(self.ever.as_ref()?.iter().map(|(&address, &count)| (address, count)))
-    }
-
-    /// Notes only that the code has run. The interpreter will have moved on when the next translation is made.
-    pub fn record_in_passing(&mut self, stretch: Stretch) {
-        if let Some(ever) = &mut self.ever {
-            let count = ever.entry(stretch.start).or_default();
-            *count = count.saturating_add(1);
-            self.hot += usize::from(*count == HOT);
-        }
-    }
-
     pub fn record(&mut self, stretch: Stretch) {
-        self.record_in_passing(stretch);
-        let jump = stretch.jumped_from.map(|from| self.jumps.entry((from, stretch.start)).or_default());
-        for count in jump.into_iter().chain([self.arrivals.entry(stretch.start).or_default()]) {
-            *count = count.saturating_add(1);
-            self.hot += usize::from(*count == HOT);
+        raise(self.arrivals.entry(stretch.start).or_default(), 1, &mut self.hot);
+        if let Some(from) = stretch.jumped_from {
+            self.record_jumps(from, stretch.start, 1);
         }
+    }
+
+    /// Gives whether that has made the jump hot.
+    pub(crate) fn record_jumps(&mut self, from: Address, to: Address, count: u64) -> bool {
+        raise(self.jumps.entry((from, to)).or_default(), count, &mut self.hot)
+    }
+
+    /// Gives whether it was not hot before.
+    pub(crate) fn make_hot(&mut self, address: Address) -> bool {
+        raise(self.arrivals.entry(address).or_default(), HOT, &mut self.hot)
     }
 
     /// Grows whenever something turns hot, and only then would a new translation differ.
@@ -65,9 +56,34 @@ impl Profile {
     /// For each jump, its hot targets, the hottest first.
     pub fn hot_targets(&self) -> BTreeMap<Address, Vec<Address>> {
         let mut jumps: Vec<_> = self.jumps.iter().filter(|&(_, &count)| count >= HOT).collect();
-        jumps.sort_unstable_by_key(|&(jump, &count)| (u32::MAX - count, jump));
+        jumps.sort_unstable_by_key(|&(jump, &count)| (u64::MAX - count, jump));
         let mut targets = BTreeMap::<_, Vec<_>>::new();
         jumps.into_iter().for_each(|(&(from, to), _)| targets.entry(from).or_default().push(to));
         targets
+    }
+}
+
+/// All that was interpreted during some time. Each stretch must end at the first jump.
+#[derive(Default)]
+pub struct Activity {
+    /// By where they began.
+    pub(crate) stretches: FxHashMap<Address, Visits>,
+    pub(crate) jumps: FxHashMap<(Address, Address), u64>,
+}
+
+#[derive(Default)]
+pub(crate) struct Visits {
+    pub count: u64,
+    pub steps: u64,
+    pub longest: u64,
+}
+
+impl Activity {
+    pub fn record(&mut self, Stretch { start, jumped_from, steps }: Stretch) {
+        let visits = self.stretches.entry(start).or_default();
+        *visits = Visits { count: visits.count + 1, steps: visits.steps + steps, longest: visits.longest.max(steps) };
+        if let Some(from) = jumped_from {
+            *self.jumps.entry((from, start)).or_default() += 1;
+        }
     }
 }

@@ -42,16 +42,16 @@ struct Landing {
     pc: usize,
 }
 
-#[cfg_attr(not(any(unix, windows)), expect(dead_code, reason = "only a handler reads `code`"))]
-struct Call {
+#[cfg_attr(not(any(unix, windows)), expect(dead_code, reason = "only a handler asks `is_code`"))]
+struct Call<'a> {
     landing: Landing,
-    code: Range<usize>,
+    is_code: &'a dyn Fn(usize) -> bool,
     trap: Trap,
 }
 
 thread_local! {
-    /// The call that this thread is in. A handler has no other way to find it.
-    static CURRENT: Cell<*mut Call> = const { Cell::new(std::ptr::null_mut()) };
+    /// The `Call` that this thread is in. A handler has no other way to find it.
+    static CURRENT: Cell<*mut ()> = const { Cell::new(std::ptr::null_mut()) };
 }
 
 /// Calls `function` with two arguments. After a trap within `code`, gives up to `most_frames` return addresses.
@@ -65,13 +65,27 @@ pub unsafe fn call(
     code: Range<usize>,
     most_frames: usize,
 ) -> Result<u32, Trap> {
+    // SAFETY: as the caller promises.
+    unsafe { call_scattered(function, arguments, &|address| code.contains(&address), most_frames) }
+}
+
+/// As [`call`], for code that need not lie in one piece.
+///
+/// # Safety
+/// As for [`call`]. A signal handler asks `is_code`, which so must only read memory.
+pub(crate) unsafe fn call_scattered(
+    function: usize,
+    arguments: [usize; 2],
+    is_code: &dyn Fn(usize) -> bool,
+    most_frames: usize,
+) -> Result<u32, Trap> {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(system::install);
     let trap = Trap { return_addresses: SPARE_FRAMES.take(), ..Trap::default() };
-    let mut call = Call { landing: Landing::default(), code, trap };
+    let mut call = Call { landing: Landing::default(), is_code, trap };
     call.trap.return_addresses.reserve(most_frames);
     let pointer = &raw mut call;
-    let outer = CURRENT.replace(pointer);
+    let outer = CURRENT.replace(pointer.cast());
     // SAFETY: as the caller promises; `call` outlives the call, and is only reached through `pointer` meanwhile.
     let result = unsafe { enter(function, arguments, &raw mut (*pointer).landing) };
     CURRENT.set(outer);
@@ -94,13 +108,13 @@ thread_local! {
 #[cfg(any(unix, all(windows, target_arch = "x86_64")))]
 unsafe fn claim(pc: usize, mut frame: usize, address: usize) -> Option<Landing> {
     // SAFETY: the pointer is set only while its `Call` is live, and the thread that owns it is interrupted.
-    let call = unsafe { CURRENT.get().as_mut() }.filter(|call| call.code.contains(&pc))?;
+    let call = unsafe { CURRENT.get().cast::<Call>().as_mut() }.filter(|call| (call.is_code)(pc))?;
     (call.trap.pc, call.trap.address) = (pc, address);
     let frames = &mut call.trap.return_addresses;
     while frames.len() < frames.capacity() {
         // SAFETY: `frame` belongs to translated code, whose frames begin with the caller's frame and the return address.
         let [caller, return_address] = unsafe { std::ptr::with_exposed_provenance::<[usize; 2]>(frame).read() };
-        if !call.code.contains(&return_address) {
+        if !(call.is_code)(return_address) {
             break;
         }
         frames.push(return_address);

@@ -1,39 +1,40 @@
 //! A translation on a thread of its own.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use mariner_runtime::image::Image;
-
 use crate::emit::Translation;
-use crate::options::{Error, Options};
-use crate::profile::Profile;
+use crate::options::Error;
 
 const STACK_BYTES: usize = 8 << 20;
 
-pub struct Job(Receiver<Result<Translation, Error>>);
+/// `None` if nothing was worth translating.
+pub type Outcome = Result<Option<Arc<Translation>>, Error>;
+pub type Work = Box<dyn FnOnce() -> Outcome + Send>;
+
+pub struct Job(Receiver<Outcome>);
 
 impl Job {
-    pub fn start(image: &Image, options: &Options, profile: Profile) -> Self {
-        let (image, options, (deliver, result)) = (image.clone(), options.clone(), mpsc::channel());
+    pub fn start(work: Work) -> Self {
+        let (deliver, result) = mpsc::channel();
         let refuse = deliver.clone();
-        let translate = move || drop(deliver.send(Translation::profiled(&image, &options, profile)));
-        if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(translate) {
+        if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(deliver.send(work()))) {
             drop(refuse.send(Err(Error::internal(error))));
         }
         Self(result)
     }
 
-    pub fn poll(&self) -> Option<Result<Translation, Error>> {
+    pub fn poll(&self) -> Option<Outcome> {
         self.result_within(Duration::ZERO)
     }
 
-    pub fn wait(self, time: Duration) -> Result<Translation, Error> {
+    pub fn wait(self, time: Duration) -> Outcome {
         self.result_within(time).unwrap_or_else(|| Err(Error::Internal(format!("translating took more than {time:?}"))))
     }
 
-    fn result_within(&self, time: Duration) -> Option<Result<Translation, Error>> {
+    fn result_within(&self, time: Duration) -> Option<Outcome> {
         match self.0.recv_timeout(time) {
             Ok(result) => Some(result),
             Err(RecvTimeoutError::Timeout) => None,

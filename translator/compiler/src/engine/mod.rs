@@ -2,8 +2,9 @@
 //!
 //! If much is still interpreted after that, recovery has missed something. The engine then watches where the interpreter
 //! goes, and translates again with that profile. A compiled executable is too large to translate whole, so it is watched
-//! from the start, and only what has run is translated, on another thread while the run goes on.
+//! from the start, and what turns out hot is translated in increments, on another thread while the run goes on.
 
+pub(crate) mod increments;
 mod job;
 mod learning;
 
@@ -19,9 +20,6 @@ use self::job::Job;
 use self::learning::Learning;
 use crate::emit::Translation;
 use crate::options::{Error, Options};
-
-/// How many steps are interpreted between two looks at a translation that is under way.
-const STEPS_BETWEEN_LOOKS: u64 = 50_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
@@ -49,6 +47,8 @@ struct State {
 impl<'a> Engine<'a> {
     pub fn new(image: &'a Image, choice: Choice, options: Options) -> Self {
         let state = State { translation: None, under_way: None, learning: Learning::new(image, choice) };
+        // No debugger is told of code in memory.
+        let options = Options { debuggable: false, ..options };
         Self { image, options, time_to_translate: None, state: Mutex::new(state), failure: OnceLock::new() }
     }
 
@@ -64,10 +64,7 @@ impl<'a> Engine<'a> {
         let (until, classes) = (until.into(), self.options.classes.as_deref().unwrap_or_default());
         loop {
             let state = self.translate_if_due(machine);
-            let (translation, (mut steps, is_watched)) = (state.translation.clone(), state.learning.next_stretch());
-            if state.under_way.is_some() {
-                steps = STEPS_BETWEEN_LOOKS;
-            }
+            let (translation, (steps, is_watched)) = (state.translation.clone(), state.learning.next_stretch());
             drop(state);
             let mut seen = Vec::new();
             let mut record = |stretch| seen.push(stretch);
@@ -94,23 +91,21 @@ impl<'a> Engine<'a> {
         let (start, mut state) = (Instant::now(), self.state());
         let mut result = state.under_way.as_ref().and_then(Job::poll);
         if state.under_way.is_none()
-            && let Some(profile) = state.learning.take_if_due()
+            && let Some(work) = state.learning.take_if_due(self.image, &self.options)
         {
             match self.time_to_translate {
-                None if state.learning.is_partial() => {
-                    state.under_way = Some(Job::start(self.image, &self.options, profile))
-                }
-                None => result = Some(Translation::profiled(self.image, &self.options, profile)),
-                Some(time) => result = Some(Job::start(self.image, &self.options, profile).wait(time)),
+                None if state.learning.is_incremental() => state.under_way = Some(Job::start(work)),
+                None => result = Some(work()),
+                Some(time) => result = Some(Job::start(work).wait(time)),
             }
         }
         if let Some(result) = result {
             state.under_way = None;
-            state.learning.after_translation(result.as_ref().ok().map(Translation::code_bytes));
+            state.learning.after_translation(&result);
             match result {
-                Ok(translation) => state.translation = Some(Arc::new(translation)),
+                Ok(Some(translation)) => state.translation = Some(translation),
                 Err(error) if state.translation.is_none() => _ = self.failure.set(error),
-                Err(_) => {}
+                Ok(None) | Err(_) => {}
             }
         }
         if let Some(deadline) = &mut machine.host_mut().deadline {

@@ -222,11 +222,17 @@ pub enum Callee {
     Function(FunctionId),
     /// The function that has the first argument as its number in the directory. It follows the standard convention.
     Numbered,
+    /// The function that a [`Kind::FindProcedure`] in the first argument has found. It follows the standard convention.
+    Found,
     /// The syscall, Input or Output at the guest address in the argument. Gives 0 unless it stops the program.
     Service(MemoryUse),
 }
 
 impl Callee {
+    pub const fn is_guest_code(self) -> bool {
+        !matches!(self, Self::Service(_))
+    }
+
     pub const fn memory_use(self) -> MemoryUse {
         match self {
             Self::Service(memory) => memory,
@@ -259,6 +265,8 @@ pub enum Kind {
     Call(Callee),
     /// A result of the call in its argument.
     Result(u8),
+    /// The host address that the runtime's table of procedures has for a guest address, or 0.
+    FindProcedure,
     /// Whether the host's stack is nearly used up.
     StackExhausted,
     /// Notes the node's place in the chain of calls that deoptimisation unwinds.

@@ -100,6 +100,7 @@ impl Text<'_> {
     fn call(&self, callee: Callee, args: &[Value]) -> String {
         match callee {
             Callee::Function(id) => format!("{id}({})", self.list(args)),
+            Callee::Found => format!("[{}]({})", self.value(args[0]), self.list(&args[1..])),
             Callee::Numbered => format!("numbered[{}]({})", self.value(args[0]), self.list(&args[1..])),
             Callee::Service(memory) => format!("service({}) memory.{}", self.list(args), name(memory)),
         }

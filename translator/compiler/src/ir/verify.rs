@@ -81,6 +81,8 @@ impl Verifier<'_> {
             (Kind::Check(_), [I32, I32, I32] | [I32, I32, I32, Counter]) => true,
             (Kind::Call(Callee::Function(_)), _) => ty == I32,
             (Kind::Call(Callee::Numbered), [I32, ..]) | (Kind::Call(Callee::Service(_)), [I32]) => ty == I32,
+            (Kind::Call(Callee::Found), [I64, ..]) => ty == I32,
+            (Kind::FindProcedure, [I32]) => ty == I64,
             (Kind::Result(_), [I32]) => {
                 let is_call = matches!(self.function[node.args[0]].kind, Kind::Call(_));
                 let is_here = self.definitions[node.args[0]].is_some_and(|(defined_in, _)| defined_in == block);
@@ -110,6 +112,7 @@ impl Verifier<'_> {
             }
             (ExitKind::TailCall(Callee::Function(_)), _, 0) => true,
             (ExitKind::TailCall(Callee::Numbered), [Type::I32, ..], 0) => true,
+            (ExitKind::TailCall(Callee::Found), [Type::I64, ..], 0) => true,
             _ => false,
         };
         require(is_well_formed, "it has the operands and edges of its kind")?;

@@ -31,7 +31,7 @@ use crate::recover::Summary;
 /// What a caller knows of its callee.
 pub struct Contract {
     callee: Callee,
-    /// For a numbered callee, its number.
+    /// What names a callee that is not known.
     first_argument: Option<Value>,
     convention: Convention,
     handed_over: Variables,
@@ -54,12 +54,11 @@ impl Builder<'_> {
         }
     }
 
-    /// Readies the function of that `number` in the directory, to which the dispatch `node` leads at `target`.
-    pub(super) fn numbered(&mut self, number: Value, target: Value, node: usize) -> Contract {
+    /// Readies the function that `name` stands for, to which the dispatch `node` leads at `target`.
+    pub(super) fn indirect(&mut self, callee: Callee, name: Value, target: Value, node: usize) -> Contract {
         self.note(Variable::TARGET, target);
         let (convention, summary) = (self.plan.standard, self.plan.summaries[node]);
-        let first_argument = Some(number);
-        Contract { callee: Callee::Numbered, first_argument, convention, handed_over: convention.params, summary }
+        Contract { callee, first_argument: Some(name), convention, handed_over: convention.params, summary }
     }
 
     /// Gives the address at which the callee stopped. `expected` is what the code after the call reads.

@@ -4,7 +4,7 @@ use mariner_runtime::image::Address;
 
 use super::call_rule::Contract;
 use super::{Frame, InlinedCall, Lifter};
-use crate::ir::{Build, Compare, FunctionId, Index, Type, Unary, Value};
+use crate::ir::{Build, Callee, Compare, FunctionId, Index, Kind, Type, Unary, Value};
 use crate::recover::Unit;
 
 impl<'a> Lifter<'a> {
@@ -71,16 +71,19 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// Deoptimises unless the directory has a function at `target`.
+    /// Deoptimises unless there is a function at `target`.
     pub(super) fn look_up_procedure(&mut self, target: Value) -> Contract {
         let builder = &mut self.builder;
-        let number = builder.unary(Unary::Number(Index::Procedures), Type::I32, target);
-        let is_unknown = builder.compare_with(Compare::Equal, number, 0);
+        let (callee, name) = match self.settings.scope {
+            Some(_) => (Callee::Found, builder.push(Kind::FindProcedure, Type::I64, &[target])),
+            None => (Callee::Numbered, builder.unary(Unary::Number(Index::Procedures), Type::I32, target)),
+        };
+        let is_unknown = builder.compare_with(Compare::Equal, name, 0);
         builder.cold_path(is_unknown, |builder| {
             let from = builder.this_step();
             builder.deoptimise_after_jump(from, target);
         });
-        builder.numbered(number, target, self.plan.graph.any_callee)
+        builder.indirect(callee, name, target, self.plan.graph.any_callee)
     }
 
     fn call_and_go_on(&mut self, contract: &Contract, call: InlinedCall) {

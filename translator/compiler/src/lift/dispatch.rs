@@ -6,7 +6,7 @@
 use mariner_runtime::image::Address;
 
 use super::Lifter;
-use crate::ir::{BlockId, Build, Compare, Index, Type, Unary, Value, Variable};
+use crate::ir::{BlockId, Build, Callee, Compare, Index, Type, Unary, Value, Variable};
 use crate::recover::Role;
 
 /// Up to this many targets are tested in turn.
@@ -43,7 +43,7 @@ impl Lifter<'_> {
             let (elsewhere, rest) = (builder.new_block(false), builder.new_block(true));
             builder.branch(misses, rest, elsewhere);
             builder.switch_to(elsewhere);
-            let contract = builder.numbered(number, target, node);
+            let contract = builder.indirect(Callee::Numbered, number, target, node);
             builder.tail_call(&contract);
             builder.switch_to(rest);
         }

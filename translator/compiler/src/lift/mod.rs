@@ -98,7 +98,7 @@ impl Lifter<'_> {
     /// The block for the guest block of that number, which will be lifted later if it has not been.
     fn block(&mut self, frame: usize, number: usize) -> BlockId {
         *self.blocks.entry((frame, number)).or_insert_with(|| {
-            let block = self.builder.function().new_block(false);
+            let block = self.builder.function().new_block(self.plan.graph[number].is_interpreted());
             self.pending.push_back((frame, number, block));
             block
         })

@@ -42,6 +42,7 @@ impl Lowering<'_> {
             Callee::Numbered => {
                 (self.around.signature(self.around.plan.standard), self.numbered_function(args.remove(1)))
             }
+            Callee::Found => (self.around.signature(self.around.plan.standard), args.remove(1)),
             Callee::Service(_) => {
                 let mut signature = Signature::new(self.around.isa.default_call_conv());
                 signature.params = vec![AbiParam::new(types::I64), AbiParam::new(types::I32)];

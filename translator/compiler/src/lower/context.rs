@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::MemFlagsData;
 use mariner_runtime::linux::Thread;
-use mariner_runtime::native::{CONTEXT_OFFSET, Context, FIRST_COUNTER, THREAD_OFFSET};
+use mariner_runtime::native::{CONTEXT_OFFSET, Context, FIRST_COUNTER, PROCEDURES_OFFSET, THREAD_OFFSET};
 
 use crate::ir::Variable;
 
@@ -21,6 +21,7 @@ pub const DETAILS: i32 = field(offset_of!(Context, details));
 pub const ABANDONED_COUNT: i32 = field(offset_of!(Context, abandoned_count));
 pub const ABANDONED: i32 = field(offset_of!(Context, abandoned));
 pub const LOOKUP: i32 = field(offset_of!(Context, lookup));
+pub const PROCEDURES: i32 = field(PROCEDURES_OFFSET);
 
 /// Where a variable lies in the register file.
 pub const fn slot(variable: Variable) -> i32 {

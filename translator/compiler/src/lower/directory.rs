@@ -1,11 +1,12 @@
-//! Lowers look-ups in the directory, which is data beside the code.
+//! Lowers look-ups in the directory, which is data beside the code, and in the runtime's table of procedures.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, ExternalName, GlobalValueData, InstBuilder, UserExternalName, types};
+use mariner_runtime::image::Address;
 
 use super::Lowering;
-use super::context::TRUSTED;
-use crate::ir::Index;
+use super::context::{self, TRUSTED};
+use crate::ir::{Index, Value};
 
 /// The data objects of a translation, in the order of their ids.
 #[derive(Clone, Copy)]
@@ -39,15 +40,37 @@ impl Lowering<'_> {
             let its_word = self.builder.ins().iadd_imm_u(position, i64::from(stretch.first_word));
             word = self.builder.ins().select(inside, its_word, word);
         }
-        self.element(Data::Numbers, word, types::I32)
+        let table = self.address_of(Data::Numbers);
+        self.element(table, word, types::I32)
+    }
+
+    /// Any address outside the text reads the null after the table's end.
+    pub(super) fn find_procedure(&mut self, address: Value) -> clif::Value {
+        let span = self.around.scope.expect("only an increment looks in the table").words.span;
+        let position = match self.function.as_constant(address) {
+            Some(constant) => {
+                let position = span.position(Address(constant as u32)).unwrap_or(span.words as usize);
+                self.builder.ins().iconst(types::I32, position as i64)
+            }
+            None => {
+                let address = self.value(address);
+                let distance = self.builder.ins().iadd_imm_s(address, i64::from(span.start.0.wrapping_neg() as i32));
+                let position = self.builder.ins().rotr_imm_u(distance, 2);
+                let end = self.builder.ins().iconst(types::I32, i64::from(span.words));
+                self.builder.ins().umin(position, end)
+            }
+        };
+        let table = self.builder.ins().load(types::I64, TRUSTED, self.base, context::PROCEDURES);
+        self.element(table, position, types::I64)
     }
 
     pub(super) fn numbered_function(&mut self, number: clif::Value) -> clif::Value {
-        self.element(Data::Numbered, number, types::I64)
+        let table = self.address_of(Data::Numbered);
+        self.element(table, number, types::I64)
     }
 
-    fn element(&mut self, data: Data, index: clif::Value, ty: clif::Type) -> clif::Value {
-        let (table, index) = (self.address_of(data), self.builder.ins().uextend(types::I64, index));
+    fn element(&mut self, table: clif::Value, index: clif::Value, ty: clif::Type) -> clif::Value {
+        let index = self.builder.ins().uextend(types::I64, index);
         let offset = self.builder.ins().ishl_imm_u(index, i64::from(ty.bytes().ilog2()));
         let address = self.builder.ins().iadd(table, offset);
         self.builder.ins().load(ty, TRUSTED, address, 0)

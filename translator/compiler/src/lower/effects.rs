@@ -25,6 +25,7 @@ impl Lowering<'_> {
                 let call = self.builder.func.dfg.value_def(stopped_at).unwrap_inst();
                 return Some(self.builder.inst_results(call)[1 + usize::from(index)]);
             }
+            Kind::FindProcedure => return Some(self.find_procedure(node.args[0])),
             Kind::StackExhausted => {
                 let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
                 let stack = self.builder.ins().get_stack_pointer(types::I64);
@@ -97,7 +98,8 @@ impl Lowering<'_> {
         let slot = self.builder.ins().uextend(types::I64, slot);
         let offset = self.builder.ins().ishl_imm_u(slot, 3);
         let address = self.builder.ins().iadd(self.base, offset);
-        let frame = self.builder.ins().iconst(types::I64, i64::from(self.id.as_u32()) << 32 | i64::from(site));
+        let function = self.id.as_u32() + self.around.scope.map_or(0, |scope| scope.first_function);
+        let frame = self.builder.ins().iconst(types::I64, i64::from(function) << 32 | i64::from(site));
         self.builder.ins().store(TRUSTED, frame, address, context::ABANDONED);
     }
 

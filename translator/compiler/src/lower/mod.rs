@@ -25,6 +25,7 @@ use crate::guest::Convention;
 use crate::ir::cfg::Cfg;
 use crate::ir::{BlockId, Edge, ExitKind, Function, FunctionId, Kind, Type, Value, Variable};
 use crate::recover::Plan;
+use crate::scope::Scope;
 
 /// How many guest registers Cranelift's tail-call convention returns in host registers, beside the next address.
 pub fn most_results(isa: &dyn TargetIsa) -> usize {
@@ -36,6 +37,7 @@ pub fn most_results(isa: &dyn TargetIsa) -> usize {
 pub struct Surroundings<'a> {
     pub isa: &'a dyn TargetIsa,
     pub plan: &'a Plan,
+    pub scope: Option<&'a Scope>,
     /// The type of the general registers.
     pub word: Type,
     /// NaNs are those of the architecture, and not Java's.

@@ -141,6 +141,10 @@ fn accumulate(op: Op, value: Value, ir: &mut Builder) {
 }
 
 impl Guest for Marie {
+    fn entry(&self) -> Address {
+        address(self.survey.roots[0])
+    }
+
     fn roots(&self) -> Vec<Address> {
         self.survey.roots.iter().copied().map(address).collect()
     }

@@ -1,38 +1,42 @@
 //! A MIPS program's instructions, its procedures, and the addresses of code that its data holds.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use mariner_runtime::image::{Address, Executable, MipsProgram, SymbolKind, Symbols};
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::{Op, Register};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::profile::Profile;
-
-/// A procedure is worth translating once a run has arrived somewhere in it this often.
-const WARM: u32 = 12;
+use crate::guest::Flow;
+use crate::scope::{Scope, Survey};
 
 pub struct Code<'a> {
     pub program: &'a MipsProgram,
     pub symbols: &'a Symbols,
     pub executable: Option<Executable>,
-    /// The data words that point at code, by their own address. Those of the global offset table are left out.
-    pub pointers: BTreeMap<Address, Address>,
-    pub branch_targets: FxHashSet<Address>,
-    /// What is called directly, and an executable's functions that have a symbol or a place in the global offset table.
-    /// These divide the program into procedures, roughly.
-    pub procedures: BTreeSet<Address>,
-    /// The procedures to translate, if not all.
-    pub warm: Option<BTreeSet<Address>>,
+    pub survey: Arc<Survey>,
+    /// What to translate, if not all.
+    pub scope: Option<&'a Scope>,
 }
 
 impl<'a> Code<'a> {
-    pub fn new(program: &'a MipsProgram, symbols: &'a Symbols, profile: &Profile) -> Self {
-        let (pointers, branch_targets, procedures, warm) = Default::default();
-        let mut code =
-            Self { program, symbols, executable: program.executable(), pointers, branch_targets, procedures, warm };
+    pub fn new(program: &'a MipsProgram, symbols: &'a Symbols, scope: Option<&'a Scope>) -> Self {
+        let code = Self::surveyed(program, symbols, Arc::default(), scope);
+        Self { survey: scope.map_or_else(|| Arc::new(code.take_survey()), |scope| scope.survey.clone()), ..code }
+    }
+
+    pub fn surveyed(
+        program: &'a MipsProgram,
+        symbols: &'a Symbols,
+        survey: Arc<Survey>,
+        scope: Option<&'a Scope>,
+    ) -> Self {
+        Self { program, symbols, executable: program.executable(), survey, scope }
+    }
+
+    fn take_survey(&self) -> Survey {
+        let (program, mut survey) = (self.program, Survey::default());
         let words = program.loaded_data().iter().flat_map(|segment| {
             let skip = segment.start.0.wrapping_neg() % 4;
             let (words, _) = segment.contents.get(skip as usize..).unwrap_or_default().as_chunks::<4>();
@@ -41,33 +45,27 @@ impl<'a> Code<'a> {
             words.iter().zip(0i32..).map(word)
         });
         for (at, word) in words {
-            match code.is_code(word) {
-                true if !code.is_in_offset_table(at) => _ = code.pointers.insert(at, Address(word)),
-                true if !is_page(word) => _ = code.procedures.insert(Address(word)),
+            match self.is_code(word) {
+                true if !self.is_in_offset_table(at) => _ = survey.pointers.insert(at, Address(word)),
+                true if !is_page(word) => _ = survey.procedures.insert(Address(word)),
                 _ => {}
             }
         }
         // Only opcodes that can branch are worth decoding here.
         for (pc, _) in program.words().filter(|(_, word)| matches!(word >> 26, 1..=7 | 0x11 | 0x14..=0x17)) {
-            let Some((jump, target)) = code.instruction(pc).and_then(|it| Some((it, code.direct_target(pc, it)?)))
+            let Some((jump, target)) = self.instruction(pc).and_then(|it| Some((it, self.direct_target(pc, it)?)))
             else {
                 continue;
             };
-            code.branch_targets.insert(target);
-            code.procedures.extend(is_call(jump).then_some(target));
+            survey.branch_targets.insert(target);
+            survey.procedures.extend(is_call(jump).then_some(target));
         }
-        if code.executable.is_some() {
-            let functions = symbols.all().iter().filter(|symbol| symbol.kind == SymbolKind::Code);
-            code.procedures.extend(functions.map(|symbol| symbol.address).chain([program.entry]));
-            code.warm = profile.everything_seen().map(|seen| {
-                let mut arrivals = FxHashMap::<Address, u32>::default();
-                seen.for_each(|(pc, count)| {
-                    *arrivals.entry(code.procedure_holding(pc).start).or_default() += count.min(WARM)
-                });
-                arrivals.into_iter().filter(|&(_, count)| count >= WARM).map(|(start, _)| start).collect()
-            });
+        if self.executable.is_some() {
+            let functions = self.symbols.all().iter().filter(|symbol| symbol.kind == SymbolKind::Code);
+            let firsts = program.text.iter().map(|segment| segment.start);
+            survey.procedures.extend(functions.map(|symbol| symbol.address).chain(firsts).chain([program.entry]));
         }
-        code
+        survey
     }
 
     pub fn instruction(&self, pc: Address) -> Option<Extended> {
@@ -80,12 +78,36 @@ impl<'a> Code<'a> {
     }
 
     pub fn procedure_holding(&self, pc: Address) -> Range<Address> {
-        let start = self.procedures.range(..=pc).next_back().copied().unwrap_or_default();
-        start..self.procedures.range(pc..).copied().find(|&next| next > pc).unwrap_or(Address(u32::MAX))
+        let start = self.survey.procedures.range(..=pc).next_back().copied().unwrap_or_default();
+        start..self.survey.procedures.range(pc..).copied().find(|&next| next > pc).unwrap_or(Address(u32::MAX))
     }
 
     pub fn is_wanted(&self, pc: Address) -> bool {
-        self.warm.as_ref().is_none_or(|warm| warm.contains(&self.procedure_holding(pc).start))
+        self.scope.is_none_or(|scope| scope.words.contains(pc)) && !self.is_elsewhere(pc)
+    }
+
+    /// Whether a procedure starts here that has run, but is left to another increment.
+    pub fn is_elsewhere(&self, pc: Address) -> bool {
+        self.scope.is_some_and(|scope| {
+            scope.words.contains(pc)
+                && scope.survey.procedures.contains(&pc)
+                && !(scope.procedures.contains(&pc) || scope.settled.contains(&pc))
+        })
+    }
+
+    /// Whether `callee` is called without a look in the table of procedures.
+    pub fn is_direct(&self, callee: Address) -> bool {
+        self.scope.is_none_or(|scope| scope.settled.contains(&callee))
+    }
+
+    /// An increment's way of making the call or jump at `pc`.
+    pub fn between_increments(&self, pc: Address, flow: Flow) -> Flow {
+        let leaves = |target| self.survey.procedures.contains(&target) && self.procedure_holding(pc).start != target;
+        match flow {
+            Flow::Call(callee) if !self.is_direct(callee) => Flow::IndirectCall(Vec::new()),
+            Flow::Jump(target) if !self.is_direct(target) && leaves(target) => Flow::IndirectTailCall,
+            flow => flow,
+        }
     }
 
     /// Whether an address that the program makes or stores could be a procedure's. In an executable, many words of data
@@ -97,7 +119,7 @@ impl<'a> Code<'a> {
             (0..=padding as i32).any(|back| self.jump_before(address.offset(-4 * back)).is_some_and(is_always_taken))
         };
         self.executable.is_none()
-            || self.procedures.contains(&address)
+            || self.survey.procedures.contains(&address)
             || (self.symbols.all().is_empty() && follows_jump())
     }
 
@@ -157,7 +179,9 @@ impl<'a> Code<'a> {
     pub fn table_entries(&self, table: Address) -> Box<dyn Iterator<Item = (Address, Address)> + '_> {
         if self.executable.is_none() || self.symbols.at(table).is_some() {
             let is_inside = move |&(at, _): &(Address, Address)| self.table_holding(at) <= table || at == table;
-            return Box::new(self.pointers.range(table..).map(|(&at, &target)| (at, target)).take_while(is_inside));
+            return Box::new(
+                self.survey.pointers.range(table..).map(|(&at, &target)| (at, target)).take_while(is_inside),
+            );
         }
         let is_relative = self.data_word(table).is_some_and(|first| !self.is_code(first));
         let origin = self.global_pointer().filter(|_| is_relative).unwrap_or(0);

@@ -6,6 +6,7 @@ mod float;
 mod integer;
 mod memory;
 mod release2;
+mod selection;
 mod service;
 mod shape;
 mod targets;
@@ -17,6 +18,7 @@ use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::{Layout, Op, Register};
 
 use self::code::Code;
+pub use self::selection::Selection;
 use self::service::Service;
 use self::shape::Shape;
 use self::targets::Targets;
@@ -40,8 +42,8 @@ pub struct Mips<'a> {
 }
 
 impl<'a> Mips<'a> {
-    pub fn new(image: &'a Image, program: &'a MipsProgram, settings: &Settings) -> Self {
-        let code = Code::new(program, &image.symbols, &settings.profile);
+    pub fn new(image: &'a Image, program: &'a MipsProgram, settings: &'a Settings) -> Self {
+        let code = Code::new(program, &image.symbols, settings.scope.as_ref());
         let (values, any_service) = (Values::find(&code), Service::any(program));
         let read_by_code = match code.executable {
             // It can make code of its own, as gcc's trampolines do.
@@ -88,8 +90,8 @@ impl<'a> Mips<'a> {
                 Flow::IndirectTailCall
             }
             None => Flow::Return,
-            Some(target) if code::is_call(jump) => Flow::Call(target),
-            Some(target) if code::is_always_taken(jump) => Flow::Jump(target),
+            Some(target) if code::is_call(jump) => self.code.between_increments(pc, Flow::Call(target)),
+            Some(target) if code::is_always_taken(jump) => self.code.between_increments(pc, Flow::Jump(target)),
             Some(target) => Flow::Branch(target),
         }
     }
@@ -132,13 +134,16 @@ fn add_effects(step: &mut Step, instruction: Extended) {
 }
 
 impl Guest for Mips<'_> {
+    fn entry(&self) -> Address {
+        self.program.entry
+    }
+
     fn roots(&self) -> Vec<Address> {
         // Source is small enough to take whole, which covers the jumps that no analysis foresees.
-        let others: Vec<Address> = match self.code.executable {
+        match self.code.executable {
             Some(_) => self.values.roots.clone(),
             None => self.program.words().map(|(pc, _)| pc).collect(),
-        };
-        std::iter::once(self.program.entry).chain(others).collect()
+        }
     }
 
     fn handlers(&self) -> Vec<Address> {
@@ -164,6 +169,7 @@ impl Guest for Mips<'_> {
     fn step(&self, pc: Address) -> Step {
         let mut step = Step::new(Flow::Next, pc.offset(4));
         let instruction = match self.code.instruction(pc) {
+            _ if self.code.is_elsewhere(pc) => return Step { flow: Flow::IndirectTailCall, ..step },
             _ if !self.code.is_wanted(pc) => return Step { flow: Flow::Interpret, ..step },
             // The table of pages must not change under code that reads it.
             Some(call) if call.op == Op::Syscall && self.memory.is_paged && self.checks_addresses => {
@@ -232,6 +238,9 @@ impl Guest for Mips<'_> {
 
 impl Lift for Mips<'_> {
     fn lift(&self, pc: Address, builder: &mut Builder) -> Option<Value> {
+        if self.code.is_elsewhere(pc) {
+            return Some(builder.int(pc.0.into()));
+        }
         let instruction = self.code.instruction(pc).expect("only instructions are lifted");
         let mut lifting = self.at(pc, instruction, builder);
         if !code::is_jump(instruction.op) {
@@ -246,7 +255,8 @@ impl Lift for Mips<'_> {
                 None => lift_slot(builder),
             }
         }
-        outcome
+        let target = self.code.direct_target(pc, instruction).filter(|_| code::is_always_taken(instruction));
+        target.map(|target| builder.int(target.0.into())).or(outcome)
     }
 }
 

@@ -72,9 +72,9 @@ impl Targets {
         }
         let unclaimed = finder.add_jumps(&jumps, !calls.is_empty() || code.executable.is_some(), &mut targets);
         finder.add_calls(&calls, unclaimed, &mut targets);
-        // The code that takes their addresses may have run only once, and so not have been followed.
-        targets.callable.extend(code.warm.iter().flatten().filter(|start| code.is_code(start.0)));
-        targets.callable.retain(|&procedure| code.is_wanted(procedure));
+        if let Some(scope) = code.scope {
+            targets.callable = scope.procedures.iter().copied().filter(|&start| code.is_wanted(start)).collect();
+        }
         targets
     }
 }
@@ -119,7 +119,7 @@ impl Finder<'_> {
             out.callable
                 .extend(self.hot_targets(pc).chain(operand.number().map(Address)).filter(|it| self.code.is_code(it.0)));
         }
-        out.flows.insert(pc, flow);
+        out.flows.insert(pc, self.code.between_increments(pc, flow));
     }
 
     fn stored(&self, table: Address) -> impl Iterator<Item = Option<Address>> {
@@ -232,7 +232,7 @@ impl Finder<'_> {
                 let hot: BTreeSet<_> = self.hot_targets(pc).collect();
                 let guesses = if likely.len() <= most && hot.is_subset(&likely) { &likely } else { &hot };
                 let guesses = if guesses.len() <= most {
-                    guesses.iter().copied().filter(|&it| self.code.is_wanted(it)).collect()
+                    guesses.iter().copied().filter(|&it| self.code.is_direct(it)).collect()
                 } else {
                     Vec::new()
                 };

@@ -72,18 +72,16 @@ struct Analysis<'a> {
 
 impl Values {
     pub fn find(code: &Code) -> Self {
-        let found = Self { taken: code.pointers.values().copied().collect(), ..Self::default() };
+        let found = Self { taken: code.survey.pointers.values().copied().collect(), ..Self::default() };
         let (states, pending, visited, after_unknown_jumps, operands) = Default::default();
         let newly_taken = found.taken.iter().copied().collect();
         let mut analysis =
             Analysis { code, states, pending, visited, after_unknown_jumps, operands, newly_taken, found };
         analysis.start_at(code.program.entry);
-        match (&code.executable, &code.warm) {
+        match (&code.executable, code.scope) {
             (None, _) => code.program.words().for_each(|(pc, _)| analysis.start_at(pc)),
-            (_, warm) => {
-                warm.iter().flatten().for_each(|&procedure| analysis.start_at(procedure));
-                analysis.follow_taken_addresses();
-            }
+            (_, None) => analysis.follow_taken_addresses(),
+            (_, Some(scope)) => scope.procedures.iter().for_each(|&procedure| analysis.start_at(procedure)),
         }
         let mut found = analysis.found;
         for ((pc, _), shape) in analysis.operands {
@@ -99,7 +97,7 @@ impl Analysis<'_> {
         while !self.newly_taken.is_empty() {
             let mut roots = std::mem::take(&mut self.newly_taken);
             // A label of a switch looks like a function, until its own function has been followed.
-            roots.sort_by_cached_key(|root| (!self.code.procedures.contains(root), *root));
+            roots.sort_by_cached_key(|root| (!self.code.survey.procedures.contains(root), *root));
             roots.into_iter().filter(|&root| self.code.may_be_called(root)).for_each(|root| self.start_at(root));
         }
     }
@@ -184,7 +182,7 @@ impl Analysis<'_> {
             }
             self.step(instruction, &mut state);
             pc = pc.offset(4);
-            if self.code.branch_targets.contains(&pc) || self.states.contains_key(&Point::Code(pc)) {
+            if self.code.survey.branch_targets.contains(&pc) || self.states.contains_key(&Point::Code(pc)) {
                 return self.flow(Point::Code(pc), &state);
             }
         }
@@ -220,7 +218,7 @@ impl Analysis<'_> {
             };
         }
         match (direct, operand) {
-            (Some(target), _) if self.code.executable.is_some() && self.code.procedures.contains(&target) => {
+            (Some(target), _) if self.code.executable.is_some() && self.code.survey.procedures.contains(&target) => {
                 self.enter(target)
             }
             (Some(target), _) => self.flow(Point::Code(target), &state),

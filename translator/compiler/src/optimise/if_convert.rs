@@ -93,7 +93,8 @@ fn convert(function: &mut Function, cfg: &Cfg, block: BlockId, most_work: usize)
             if let Kind::Spill(register) = function[value].kind {
                 let (new, ty) = (function[value].args[0], function[value].ty);
                 let mut cursor = function.at(block, exit.place);
-                let (old, reached) = (cursor.push(Kind::Reload(register), ty, &[]), cursor.compare_with(test, exit.args[0], 0));
+                let (old, reached) =
+                    (cursor.push(Kind::Reload(register), ty, &[]), cursor.compare_with(test, exit.args[0], 0));
                 function[value].args[0] = cursor.select(reached, new, old);
             }
             function[block].body.push(value);

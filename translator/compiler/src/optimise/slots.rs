@@ -10,7 +10,7 @@ use super::alias::Reference;
 use super::pass::Context;
 use crate::guest::MemoryMap;
 use crate::ir::loops::Loop;
-use crate::ir::{Area, Callee, Function, Kind, MemoryUse, Type, Value};
+use crate::ir::{Area, Function, Kind, MemoryUse, Type, Value};
 
 /// Slots further apart than this may have an array between them, which a group should not cover.
 const WIDEST_GAP: i32 = 24;
@@ -75,7 +75,7 @@ impl SlotGroup {
 pub fn choose(function: &Function, cycle: &Loop, context: &Context) -> Vec<SlotGroup> {
     let hot_blocks = cycle.blocks.iter().filter(|&&block| !function[block].cold);
     let hot: Vec<Value> = hot_blocks.flat_map(|&block| &function[block].body).copied().collect();
-    if hot.iter().any(|&value| matches!(function[value].kind, Kind::Call(Callee::Function(_) | Callee::Numbered))) {
+    if hot.iter().any(|&value| matches!(function[value].kind, Kind::Call(callee) if callee.is_guest_code())) {
         return Vec::new();
     }
     let by_root = candidates(function, cycle, &hot, context.memory);

@@ -78,6 +78,14 @@ impl Directory {
         }
     }
 
+    /// The function for each address that an indirect call can lead to.
+    pub fn procedures(&self) -> impl Iterator<Item = (Address, FunctionId)> {
+        self.procedures
+            .numbers
+            .iter()
+            .filter_map(|(&address, &number)| Some((address, self.functions[number as usize]?)))
+    }
+
     pub fn number(&self, index: Index, address: Address) -> u32 {
         self.index(index).numbers.get(&address).copied().unwrap_or(0)
     }

@@ -161,7 +161,7 @@ impl Exploration {
         let mut found = Self::default();
         let entries = [guest.handlers(), guest.callable()].concat();
         found.leaders.extend(&entries);
-        for root in guest.roots().into_iter().chain(entries) {
+        for root in [guest.entry()].into_iter().chain(guest.roots()).chain(entries) {
             if !found.steps.contains_key(&root) {
                 found.leaders.insert(root);
                 found.explore(guest, root);

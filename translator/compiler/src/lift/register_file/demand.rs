@@ -25,7 +25,8 @@ impl Demand {
         let through = |block: BlockId, after: Self| {
             function[block].body.iter().rfold(after, |after, &value| after.before(function[value].kind, transfers))
         };
-        let bounds: Vec<_> = cfg.order.iter().map(|&it| (through(it, Self::default()), through(it, Self::ALL))).collect();
+        let bounds: Vec<_> =
+            cfg.order.iter().map(|&it| (through(it, Self::default()), through(it, Self::ALL))).collect();
         let mut demands = SecondaryMap::with_default(Self { spilled: Variables::ALL, ..Self::default() });
         let mut changed = true;
         while std::mem::take(&mut changed) {

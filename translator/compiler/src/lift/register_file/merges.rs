@@ -13,7 +13,7 @@ use super::demand::Demand;
 use super::{State, register};
 use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
-use crate::ir::{BlockId, Callee, Function, Kind, Variables};
+use crate::ir::{BlockId, Function, Kind, Variables};
 
 /// About how many values the hosts can keep in registers through a loop, and through one that makes calls.
 const ROOM: usize = 12;
@@ -96,7 +96,7 @@ impl Usage {
             match function[value].kind {
                 Kind::Get(local) => usage.touched |= register(local),
                 Kind::Set(local) => usage.written |= register(local),
-                Kind::Call(Callee::Function(_) | Callee::Numbered) => usage.calls = true,
+                Kind::Call(callee) => usage.calls |= callee.is_guest_code(),
                 _ => {}
             }
         }
@@ -106,9 +106,10 @@ impl Usage {
 
 impl Wish {
     fn of(blocks: impl Iterator<Item = Usage> + Clone, demand: Demand) -> Self {
-        let (touched, written, calls) = blocks.clone().fold(Default::default(), |all: (Variables, Variables, bool), it| {
-            (all.0 | it.touched, all.1 | it.written, all.2 | it.calls)
-        });
+        let (touched, written, calls) =
+            blocks.clone().fold(Default::default(), |all: (Variables, Variables, bool), it| {
+                (all.0 | it.touched, all.1 | it.written, all.2 | it.calls)
+            });
         let (in_use, unread) = (touched & demand.read, (written & demand.needed) - demand.read);
         let held = match calls {
             true => busiest(blocks, in_use),

@@ -26,9 +26,8 @@ impl Plan {
             // A loop that is most of such a one is seldom stayed in for long without passing that one's head.
             let is_hot = (found.innermost || 2 * size <= entered[found.head])
                 && entries.iter().any(|&entry| settings.profile.is_hot(self.graph[entry].start));
-            // With a whole run's profile, a loop that makes no call is entered only if the interpreter was seen to stay there.
-            let makes_calls = found.blocks.iter().any(|&block| self.graph[block].callee.is_some());
-            if settings.profile.is_complete() && !is_hot && !(makes_calls && found.outermost) {
+            // A later increment can add the others.
+            if settings.scope.is_some() && !is_hot {
                 continue;
             }
             let charge = if found.innermost || found.outermost || is_hot { 0 } else { size };

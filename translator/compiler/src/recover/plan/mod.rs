@@ -67,6 +67,11 @@ impl Plan {
     pub fn new(guest: &dyn Guest, settings: &Settings, most_results: usize) -> Self {
         let (options, limits) = (&settings.options, &settings.tuning.limits);
         let mut graph = Graph::discover(guest, limits.block);
+        if settings.scope.is_some() {
+            // An indirect call may lead to any other increment.
+            let any_callee = graph.any_callee;
+            graph.blocks[any_callee].whole.writes = guest.registers();
+        }
         summary::demote_endless_calls(&mut graph);
         let counters = options.counters();
         let always = if options.exact_state { guest.registers() | counters } else { counters };

@@ -40,7 +40,7 @@ impl Plan {
         let others =
             calls.into_iter().map(|(_, callee)| callee).chain(unnamed).filter(|&it| !graph[it].is_interpreted());
         let mut seen = FxHashSet::default();
-        [graph.number(guest.roots()[0])].into_iter().chain(others).filter(|&entry| seen.insert(entry)).collect()
+        [graph.number(guest.entry())].into_iter().chain(others).filter(|&entry| seen.insert(entry)).collect()
     }
 
     fn owners(&self, entries: &[usize]) -> Vec<Owner> {
