@@ -1,6 +1,7 @@
 //! What a run leaves behind, and how two runs are compared.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, Image, Program};
@@ -10,7 +11,7 @@ use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::table::TABLE;
 use mariner_runtime::native::{Tally, Until, Watch};
 use mariner_runtime::{Ending, Host, Machine};
-use mariner_translator::translate::tuning::{Limits, Profile, Tuning};
+use mariner_translator::translate::tuning::{Activity, Increments, Limits, Profile, Thresholds, Tuning};
 use mariner_translator::translate::{Counting, Fired, Options, Translation};
 use tempfile::TempDir;
 
@@ -18,6 +19,8 @@ use tempfile::TempDir;
 const WINDOW: u32 = 0x1000;
 /// Runs with a limit and exact state pause about this many times, as those of grading do.
 const SLICES: u64 = 12;
+/// This many steps are interpreted before a second increment, and twice as many before each later one.
+const STEPS_TO_AN_INCREMENT: u64 = 16;
 
 /// A program with all that decides how it runs.
 #[derive(Clone, Copy)]
@@ -32,6 +35,8 @@ pub struct Trial<'a> {
     pub limits: Option<&'a Limits>,
     /// How many steps are interpreted and profiled before the program is translated.
     pub interpreted_first: u64,
+    /// With these, an executable is translated in increments, the first after `interpreted_first` steps.
+    pub thresholds: Option<Thresholds>,
 }
 
 /// What a trial showed, beside that the engines agree.
@@ -64,7 +69,16 @@ fn same<T: PartialEq + std::fmt::Debug>(what: &str, expected: T, found: T) -> Re
 
 impl<'a> Trial<'a> {
     pub fn new(image: &'a Image, input: &'a str, max_steps: u64) -> Self {
-        Self { image, input, seed: 0, max_steps, all_memory: false, limits: None, interpreted_first: 0 }
+        Self {
+            image,
+            input,
+            seed: 0,
+            max_steps,
+            all_memory: false,
+            limits: None,
+            interpreted_first: 0,
+            thresholds: None,
+        }
     }
 
     /// Each has a folder of its own for files.
@@ -94,26 +108,45 @@ impl<'a> Trial<'a> {
         let expected = reference_tally.interpret(&mut reference, classes, self.max_steps, |_| false);
         // Without a limit, a program that never ends could not be compared.
         let counting = if expected.is_none() { Counting::Limit } else { options.counting };
-        let ((mut machine, _folder), mut tally, mut profile) = (self.machine(), Tally::default(), Profile::default());
+        let ((mut machine, _folder), mut tally) = (self.machine(), Tally::default());
+        let (mut profile, mut activity) = (Profile::default(), Activity::default());
         let first = self.interpreted_first.min(reference.steps().saturating_sub(1));
-        let mut record = |stretch| profile.record(stretch);
+        let mut record = |stretch| {
+            profile.record(stretch);
+            activity.record(stretch);
+        };
         let mut watch = Watch::default().at_every_jump(&mut record);
         while machine.steps() < first {
             same("an early ending", None, watch.interpret(&mut machine, &mut tally, classes, first, |_| false))?;
         }
-        let mut tuning = Tuning::default();
+        let (options, mut tuning) = (Options { counting, ..options.clone() }, Tuning::default());
         (tuning.verify, tuning.limits) = (true, self.limits.cloned().unwrap_or_default());
-        let translation = Translation::tuned(self.image, &Options { counting, ..options.clone() }, tuning, profile)
-            .map_err(|error| error.to_string())?;
+        tuning.thresholds = self.thresholds.unwrap_or(tuning.thresholds);
+        let mut increments = self.thresholds.map(|_| Increments::new(self.image.clone(), &options, tuning.clone()));
+        let mut extend = |activity: &Activity| match &mut increments {
+            Some(increments) => increments.extend(activity).map_err(|error| error.to_string()),
+            None => Ok(None),
+        };
+        let mut translation = match extend(&activity)? {
+            Some(first) => first,
+            None => Arc::new(Translation::tuned(self.image, &options, tuning, profile).map_err(|it| it.to_string())?),
+        };
         let limit = if counting == Counting::Limit { self.max_steps } else { u64::MAX };
         let slice =
             if counting == Counting::Limit && options.exact_state { reference.steps() / SLICES + 97 } else { u64::MAX };
+        let mut patience = if self.thresholds.is_some() { STEPS_TO_AN_INCREMENT } else { u64::MAX };
         let found = loop {
-            let pause = machine.steps().saturating_add(slice);
-            match translation.run(&mut machine, Until { limit, pause }, &mut tally) {
+            let (pause, mut activity) = (machine.steps().saturating_add(slice), Activity::default());
+            let mut record = |stretch| activity.record(stretch);
+            let mut watch = Watch::within(patience);
+            if self.thresholds.is_some() {
+                watch = watch.at_every_jump(&mut record);
+            }
+            match translation.run_watched(&mut machine, Until { limit, pause }, &mut tally, &mut watch) {
                 None if machine.steps() < limit => {}
                 ending => break ending,
             }
+            (translation, patience) = (extend(&activity)?.unwrap_or(translation), patience.saturating_mul(2));
         };
 
         same("ending", &expected, &found)?;

@@ -7,7 +7,7 @@ use mariner_runtime::Ending;
 use mariner_runtime::mips::release2;
 use mariner_runtime::mips::table::TABLE;
 use mariner_translator::assemble::{self, Assembled};
-use mariner_translator::translate::tuning::Limits;
+use mariner_translator::translate::tuning::{Limits, Thresholds, Tuning};
 use mariner_translator::translate::{Fired, Options};
 
 use crate::compare::{self, Findings, Trial};
@@ -53,6 +53,7 @@ struct Case<'a> {
     all_memory: bool,
     limits: Limits,
     interpreted_first: u64,
+    thresholds: Option<Thresholds>,
 }
 
 impl Case<'_> {
@@ -66,9 +67,9 @@ impl Case<'_> {
     }
 
     fn trial<'a>(&'a self, assembled: &'a Assembled) -> Trial<'a> {
-        let Self { all_memory, interpreted_first, .. } = *self;
+        let Self { all_memory, interpreted_first, thresholds, .. } = *self;
         let plain = Trial::new(&assembled.image, INPUT, self.max_steps);
-        Trial { seed: 1, all_memory, limits: Some(&self.limits), interpreted_first, ..plain }
+        Trial { seed: 1, all_memory, limits: Some(&self.limits), interpreted_first, thresholds, ..plain }
     }
 
     fn compare(&self, assembled: &Assembled) -> Result<Findings, String> {
@@ -102,6 +103,14 @@ fn limits(dice: &mut Dice) -> Limits {
     limits
 }
 
+/// So low that a short program is translated in several increments, and some of its procedures only in part.
+fn thresholds(dice: &mut Dice) -> Thresholds {
+    let mut thresholds = Tuning::default().thresholds;
+    (thresholds.steps_per_word, thresholds.whole) = (dice.pick(&[0, 0, 2]), dice.pick(&[0, 30, 200]));
+    thresholds.copied = thresholds.whole.min(dice.pick(&[0, 48]));
+    thresholds
+}
+
 /// Compares the engines on many programs, and shows each trial to `observe`. All passes but the `idle` must fire.
 fn run(name: &str, generate: fn(&mut Dice) -> String, idle: &[&str], mut observe: impl FnMut(Trial)) {
     let (first, count) = (setting("MARINER_FIRST_SEED", 0), setting("MARINER_PROGRAMS", QUICK_SHARE));
@@ -109,25 +118,27 @@ fn run(name: &str, generate: fn(&mut Dice) -> String, idle: &[&str], mut observe
     for seed in first..first + count {
         let mut dice = Dice::new(seed);
         let source = generate(&mut dice);
+        let in_increments = source.contains(mips::executable::MARK) && dice.one_in(2);
         let case = Case {
             name,
             options: dice.pick(&all_options),
             max_steps: dice.between(2000, 30_000) as u64,
             all_memory: seed % 128 == 0,
             limits: limits(&mut dice),
-            interpreted_first: if dice.one_in(4) {
+            interpreted_first: if in_increments || dice.one_in(4) {
                 dice.pick(&[3, 20, 100, 1500]) + dice.between(0, 9) as u64
             } else {
                 0
             },
+            thresholds: in_increments.then(|| thresholds(&mut dice)),
         };
         let assembled =
             case.assemble(&source).unwrap_or_else(|errors| panic!("seed {seed} does not assemble:\n{errors}"));
         totals.add(case.compare(&assembled).unwrap_or_else(|_| {
             let (small, difference) = case.shrink(&source);
             panic!(
-                "seed {seed}: {difference}\nwith a limit of {} steps, {} interpreted first, {:?} and {:?}\n\n{small}\n",
-                case.max_steps, case.interpreted_first, case.options, case.limits
+                "seed {seed}: {difference}\nwith a limit of {} steps, {} interpreted first, {:?}, {:?} and {:?}\n\n{small}\n",
+                case.max_steps, case.interpreted_first, case.options, case.limits, case.thresholds
             )
         }));
         observe(case.trial(&assembled));

@@ -1,7 +1,8 @@
 //! Chooses the procedures of an executable that the next increment translates, from what has been interpreted.
 //!
 //! Most of a large procedure never runs, so only the words that have run are translated. When the interpreter is sent
-//! to others often enough, or stays in a loop that it cannot hand over at, the procedure is translated again.
+//! to others often enough, or stays in a loop that it cannot hand over at, the procedure is translated again. One
+//! that keeps changing is taken whole, with an entry at each loop, so that the work stays linear.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -24,10 +25,12 @@ const STEPS_IN_AN_EXIT: u64 = 100;
 const TURNS_PER_CALL: u64 = 8;
 /// An increment ends at about this many words, so that the hottest code need not wait for the rest.
 const MOST_WORDS: u64 = 6000;
+/// After this many translations of a procedure, the next takes it whole, unless it would fill half an increment.
+const PARTIAL_TRANSLATIONS: u32 = 3;
 
 #[derive(Default)]
 struct Procedure {
-    is_translated: bool,
+    translations: u32,
     /// Translating it now would give something new.
     has_changed: bool,
     /// What it has cost since it was last translated, in interpreted steps.
@@ -66,13 +69,19 @@ impl Selection {
         }
         let is_at_most = |start, words| words_of(&code, start).nth(words).is_none();
         for &start in &self.latest {
-            if is_at_most(start, self.thresholds.whole) {
+            let translations = self.procedures[&start].translations;
+            let keeps_changing = translations >= PARTIAL_TRANSLATIONS && is_at_most(start, MOST_WORDS as usize / 2);
+            if keeps_changing {
+                let labels = words_of(&code, start).filter(|word| self.survey.branch_targets.contains(word));
+                labels.for_each(|label| _ = self.profile.make_hot(label));
+            }
+            if keeps_changing || is_at_most(start, self.thresholds.whole) {
                 words_of(&code, start).for_each(|word| self.wanted.insert(word));
             }
             words_of(&code, start).filter(|&word| self.wanted.contains(word)).for_each(|it| self.translated.insert(it));
-            self.procedures.insert(start, Procedure { is_translated: true, ..Procedure::default() });
+            self.procedures.insert(start, Procedure { translations: translations + 1, ..Procedure::default() });
         }
-        let translated = self.procedures.iter().filter(|(_, it)| it.is_translated).map(|(&start, _)| start);
+        let translated = self.procedures.iter().filter(|(_, it)| it.translations > 0).map(|(&start, _)| start);
         let settled = translated.filter(|start| {
             is_at_most(*start, if self.latest.contains(start) { self.thresholds.whole } else { self.thresholds.copied })
         });
@@ -112,9 +121,9 @@ impl Selection {
                 continue;
             }
             let procedure = self.procedures.entry(holder).or_default();
-            let is_exit = is_new && (procedure.is_translated || start == holder);
+            let is_exit = is_new && (procedure.translations > 0 || start == holder);
             procedure.cost += visits.steps + if is_exit { STEPS_IN_AN_EXIT * visits.count } else { 0 };
-            procedure.has_changed |= is_new || !procedure.is_translated;
+            procedure.has_changed |= is_new || procedure.translations == 0;
             if !self.latest.contains(&holder) {
                 *procedure.arrivals.entry(start).or_default() += visits.count;
                 visited.insert(holder);
@@ -129,13 +138,13 @@ impl Selection {
         }
     }
 
-    /// Those that have cost most for their size.
+    /// Those that have cost most for their size. Each translation makes the next wait longer.
     fn hottest(&self, code: &Code) -> BTreeSet<Address> {
         let least = self.thresholds.steps_per_word as u64;
         let changed = self.procedures.iter().filter(|(_, it)| it.has_changed && it.cost >= least * least);
         let sized = changed.map(|(&start, procedure)| {
             let size = words_of(code, start).filter(|&word| self.wanted.contains(word)).count().max(1) as u64;
-            (Reverse(procedure.cost / size), start, size)
+            (Reverse(procedure.cost / size / u64::from(1 + procedure.translations)), start, size)
         });
         let mut worthy: Vec<_> = sized.filter(|&(Reverse(steps_per_word), ..)| steps_per_word >= least).collect();
         worthy.sort_unstable();
