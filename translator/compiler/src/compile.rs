@@ -123,10 +123,10 @@ impl Compiler<'_> {
             function
         };
         // A pool of its own, so that no thread outlives the translation, and a host without threads is no panic.
-        match rayon::ThreadPoolBuilder::new().build() {
-            Ok(pool) => pool.install(|| (0..count).into_par_iter().map_init(Context::new, compile).collect()),
-            Err(_) => (0..count).map(|index| compile(&mut Context::new(), index)).collect(),
-        }
+        let in_parallel = || (0..count).into_par_iter().map_init(Context::new, compile).collect();
+        rayon::ThreadPoolBuilder::new()
+            .build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(in_parallel))
+            .unwrap_or_else(|_| (0..count).map(|index| compile(&mut Context::new(), index)).collect())
     }
 
     fn compile_unit(&self, id: FunctionId, context: &mut Context) -> Result<CompiledFunction, Error> {

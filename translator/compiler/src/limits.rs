@@ -42,6 +42,8 @@ pub struct Limits {
     pub forwarded_values: usize,
     /// How many words of a frame, or globals, one loop keeps in registers.
     pub promoted_slots: usize,
+    /// How many stores of temporaries a loop's ways out may hold in all. Past that, the loops inside it are taken instead.
+    pub written_back_words: usize,
     /// The largest loop that is versioned, in IR nodes, and how many tests may come before it.
     pub versioned_nodes: usize,
     pub version_tests: usize,
@@ -75,6 +77,7 @@ impl Default for Limits {
             widening_rounds: 12,
             forwarded_values: 24,
             promoted_slots: 32,
+            written_back_words: 2000,
             versioned_nodes: 200,
             version_tests: 8,
             if_converted_nodes: 14,
@@ -97,7 +100,7 @@ impl Limits {
             block procedure part whole_loop copied_per_procedure copied_per_program loop_entries_per_program loop_depth
             call_guesses inlined_in_loop inlined_elsewhere inlined_in_itself base_case
             inlining_per_function inlining_per_program growth_per_program simplify_rounds widening_rounds
-            forwarded_values promoted_slots versioned_nodes version_tests if_converted_nodes unrolled_nodes
+            forwarded_values promoted_slots written_back_words versioned_nodes version_tests if_converted_nodes unrolled_nodes
             partly_unrolled_nodes
         )
     }

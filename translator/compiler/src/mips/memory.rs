@@ -1,7 +1,10 @@
 //! Lifts loads and stores, with their checks.
 
-use mariner_runtime::image::Executable;
+use std::collections::BTreeSet;
+
+use mariner_runtime::image::{Address, Executable, MipsProgram};
 use mariner_runtime::linux::STACK;
+use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Field::{self, S, T};
 use mariner_runtime::mips::release2::Added;
 use mariner_runtime::mips::{MemoryConfig, Op, Register};
@@ -25,7 +28,8 @@ pub fn map_of_process(executable: &Executable) -> MemoryMap {
     MemoryMap { mapped: writable.chain([STACK]).collect(), stack: Some(STACK), table: Vec::new(), is_paged: true }
 }
 
-pub fn map(config: MemoryConfig, options: &Options) -> MemoryMap {
+pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options) -> MemoryMap {
+    let config = program.settings.memory_config;
     let layout = config.layout();
     if config != MemoryConfig::Default {
         return MemoryMap { mapped: vec![layout.data], ..MemoryMap::default() };
@@ -37,7 +41,12 @@ pub fn map(config: MemoryConfig, options: &Options) -> MemoryMap {
         table.resize((region.first >> PAGE_BITS) as usize, 0);
         table.resize((region.last >> PAGE_BITS) as usize + 1, 1);
     }
-    MemoryMap { mapped, stack: Some(layout.stack), table, is_paged: false }
+    // Some compilers keep their frames above the static data, and leave the machine's stack unused.
+    let data = program.data.iter().filter(|segment| layout.data.contains(segment.start));
+    let first = data.map(|it| it.start.0.saturating_add(it.contents.len() as u32)).fold(layout.data_start.0, u32::max);
+    let above_data = Region { first, last: layout.data.last };
+    let stack = if frames.iter().any(|&frame| above_data.contains(frame)) { above_data } else { layout.stack };
+    MemoryMap { mapped, stack: Some(stack), table, is_paged: false }
 }
 
 impl Lifting<'_, '_> {

@@ -55,7 +55,7 @@ impl<'a> Mips<'a> {
                 .map(Variable::from)
                 .collect(),
         };
-        let in_mars = || memory::map(program.settings.memory_config, &settings.options);
+        let in_mars = || memory::map(program, &values.frames, &settings.options);
         Self {
             program,
             layout: program.settings.memory_config.layout(),

@@ -37,6 +37,8 @@ pub struct Values {
     pub taken: BTreeSet<Address>,
     /// What is stored into each array or variable: a label, or `None` for one that is not known.
     pub stored: BTreeSet<(Address, Option<Address>)>,
+    /// The constant addresses that are used as frames.
+    pub frames: BTreeSet<Address>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -244,6 +246,9 @@ impl Analysis<'_> {
         let plus = |other| left.plus(other, global_pointer);
         let address = || left.base().unwrap_or(0).wrapping_add_signed(offset);
         let in_frame = matches!(base, Register::SP | Register::FP) && left.base().is_none();
+        if matches!(base, Register::SP | Register::FP) && matches!(instruction.op, Op::Lw | Op::Sw) {
+            self.found.frames.extend(left.number().map(Address));
+        }
         let bits = Shape::Constant(instruction.unsigned_immediate());
         let (destination, result) = match instruction.op {
             Op::Lui => return state.set(target, Shape::Constant(instruction.unsigned_immediate() << 16)),

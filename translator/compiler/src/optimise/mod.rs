@@ -17,7 +17,6 @@ mod promote;
 mod ranges;
 mod schedule;
 mod simplify;
-mod slots;
 mod unroll;
 mod version;
 
@@ -73,7 +72,8 @@ pub struct Optimiser<'a> {
 
 impl<'a> Optimiser<'a> {
     pub fn new(memory: &'a MemoryMap, directory: &'a Directory, tuning: &'a Tuning) -> Self {
-        let context = Context { memory, directory, limits: &tuning.limits, skipped_fuel_tests: 0 };
+        let context =
+            Context { memory, directory, limits: &tuning.limits, skipped_fuel_tests: 0, loops_with_temporaries: 0 };
         Self { context, verifies: tuning.verify, fired: Fired::new() }
     }
 
@@ -94,6 +94,7 @@ impl<'a> Optimiser<'a> {
                 self.simplify(function)?;
             }
         }
+        self.count("temporaries", self.context.loops_with_temporaries);
         schedule::run(function);
         self.verify(function, "schedule")
     }

@@ -10,4 +10,6 @@ pub struct Context<'a> {
     pub limits: &'a Limits,
     /// A pass that takes out tests of the fuel raises this to the most that it took out in a row.
     pub skipped_fuel_tests: u32,
+    /// In how many loops promotion has left out stores of temporaries.
+    pub loops_with_temporaries: usize,
 }

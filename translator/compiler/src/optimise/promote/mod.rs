@@ -13,19 +13,25 @@
 //! at that very access. The promoted accesses could not have faulted: a global is in mapped memory, and a frame is tested
 //! before the loop to be aligned and inside the stack. All other accesses and checks stay as they were.
 
+mod slots;
+mod temporaries;
+
 use rustc_hash::FxHashSet;
 
+use self::slots::{SlotGroup, Words};
+use self::temporaries::Temporaries;
 use super::alias::Reference;
 use super::pass::Context;
-use super::slots::{self, SlotGroup};
 use crate::guest::MemoryMap;
 use crate::ir::loops::Loop;
 use crate::ir::{Access, Binary, BlockId, Build, Compare, Exit, Function, Kind, Local, MemoryUse, Value, copy, ssa};
 
 pub fn run(function: &mut Function, context: &mut Context) -> usize {
     let (mut chosen, mut covered) = (Vec::new(), FxHashSet::default());
+    let words = Words::of(function);
     let loops = Loop::with_preheaders(function, |function, cycle| {
-        let groups = if covered.contains(&cycle.header) { Vec::new() } else { slots::choose(function, cycle, context) };
+        let groups =
+            if covered.contains(&cycle.header) { Vec::new() } else { slots::choose(function, cycle, &words, context) };
         let is_wanted = !groups.is_empty();
         if is_wanted {
             covered.extend(cycle.blocks.iter().copied());
@@ -37,7 +43,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
     for ((mut cycle, preheader), groups) in loops.into_iter().zip(&chosen) {
         let locals = groups.iter().map(|it| it.slots.iter().map(|slot| ssa.local(slot.ty)).collect()).collect();
         let frame = groups.first().filter(|group| group.is_frame());
-        Promotion { function, groups, locals, frame, memory: context.memory }.apply(&mut cycle, preheader, &mut ssa);
+        let temporaries = Temporaries::find(function, &cycle, groups, &mut ssa);
+        context.loops_with_temporaries += usize::from(!temporaries.is_empty());
+        Promotion { function, groups, locals, temporaries, frame, memory: context.memory }
+            .apply(&mut cycle, preheader, &mut ssa);
     }
     ssa.finish(function);
     chosen.len()
@@ -48,6 +57,7 @@ struct Promotion<'a> {
     groups: &'a [SlotGroup],
     /// For each slot of each group.
     locals: Vec<Vec<Local>>,
+    temporaries: Temporaries,
     frame: Option<&'a SlotGroup>,
     memory: &'a MemoryMap,
 }
@@ -62,7 +72,7 @@ impl Promotion<'_> {
         let needs_copy = self.frame.is_some() || !tested.is_empty();
         let plain = if needs_copy { copy::plain_copy(self.function, &cycle.blocks, ssa) } else { Vec::new() };
         if let Some(frame) = self.frame {
-            entry = self.require_stack(entry, frame, plain[0]);
+            entry = self.require_stack(cycle, entry, frame, plain[0]);
         }
         self.reload(entry);
         for exit in cycle.exits(self.function) {
@@ -80,8 +90,8 @@ impl Promotion<'_> {
         let Some(reference) = Reference::of(self.function, value) else { return Vec::new() };
         let is_store = matches!(self.function[value].kind, Kind::Store(_));
         let is_concerned = |group: &&SlotGroup| {
-            let holds_changes = group.defers_stores && group.slots.iter().any(|slot| slot.stores > 0);
-            (is_store || holds_changes) && group.may_be_hit(reference, self.frame.map(SlotGroup::root), self.memory)
+            (is_store || group.holds_changes())
+                && group.may_be_hit(reference, self.frame.map(SlotGroup::root), self.memory)
         };
         self.groups.iter().filter(is_concerned).collect()
     }
@@ -101,14 +111,16 @@ impl Promotion<'_> {
         tested
     }
 
-    /// Sends frames that are not aligned and inside the stack to the plain copy.
-    fn require_stack(&mut self, preheader: BlockId, frame: &SlotGroup, plain: BlockId) -> BlockId {
+    /// Sends a frame to the plain copy unless it is aligned, and all that the loop uses of it is inside the stack.
+    fn require_stack(&mut self, cycle: &Loop, preheader: BlockId, frame: &SlotGroup, plain: BlockId) -> BlockId {
         let stack = self.memory.stack.expect("frames are only chosen where there is a stack");
-        let (first, last) = frame.extent();
+        let references = cycle.nodes(self.function).filter_map(|value| Reference::of(self.function, value));
+        let used = references.filter(|&it| slots::is_near(it, frame.root()));
+        let (first, last) = slots::extent(used);
+        let (lowest, highest) = (i64::from(stack.first) - first.min(0), i64::from(stack.last) - last.max(0));
         let mut cursor = self.function.at(preheader, self.function[preheader].exit.place);
         let misaligned = cursor.binary_with(Binary::And, frame.root(), 3);
-        let outside =
-            cursor.outside(frame.root(), i64::from(stack.first) - first.min(0), i64::from(stack.last) - last.max(0));
+        let outside = if lowest <= highest { cursor.outside(frame.root(), lowest, highest) } else { cursor.int(1) };
         copy::divert(self.function, preheader, &[misaligned, outside], plain)
     }
 
@@ -120,9 +132,11 @@ impl Promotion<'_> {
                 cursor.push(Kind::Set(local), slot.ty, &[value]);
             }
         }
+        self.temporaries.reset(&mut cursor);
     }
 
-    fn write_back(&mut self, block: BlockId) {
+    /// Gives the block to go on in, which has taken the exit.
+    fn write_back(&mut self, block: BlockId) -> BlockId {
         let mut cursor = self.function.at(block, self.function[block].exit.place);
         for (group, locals) in self.groups.iter().zip(&self.locals).filter(|(group, _)| group.defers_stores) {
             for (slot, &local) in group.slots.iter().zip(locals).filter(|(slot, _)| slot.stores > 0) {
@@ -130,10 +144,14 @@ impl Promotion<'_> {
                 cursor.push(Kind::Store(checked(slot.reference)), slot.ty, &[slot.reference.root, value]);
             }
         }
+        self.temporaries.write_back(self.function, block)
     }
 
-    fn rewrite(&mut self, block: BlockId) {
+    fn rewrite(&mut self, mut block: BlockId) {
         for value in std::mem::take(&mut self.function[block].body) {
+            if self.temporaries.rewrite(&mut self.function.at(block, self.function[value].place), value) {
+                continue;
+            }
             // Calls, and cold accesses that could hit, go through memory.
             let memory = match self.function[value].kind {
                 Kind::Call(callee) => callee.memory_use(),
@@ -145,7 +163,7 @@ impl Promotion<'_> {
                 self.function[block].body.push(value);
                 continue;
             }
-            self.write_back(block);
+            block = self.write_back(block);
             self.function[block].body.push(value);
             if memory == MemoryUse::Writes {
                 self.reload(block);
@@ -179,7 +197,8 @@ impl Promotion<'_> {
         let groups: Vec<_> = self.concerned(access).iter().map(|group| (group.root(), group.extent())).collect();
         let (place, hit) = (self.function[access].place, self.function.new_block(true));
         self.function[hit].exit = Exit::jump(plain, place);
-        self.write_back(hit);
+        let written = self.write_back(hit);
+        self.temporaries.catch_up(&mut self.function.at(written, place), access);
         let position =
             self.function[block].body.iter().position(|&value| value == access).expect("the access is in its block");
         let (rest, exit) = (self.function[block].body.split_off(position), self.function[block].exit.clone());
