@@ -149,6 +149,15 @@ fn program(limit: &str, n: usize) -> String {
         }
         "forwarded_values" => (words(n, "$s2").repeat(3), String::new()),
         "promoted_slots" => (words(n, "$sp"), String::new()),
+        // Fifty temporaries in each of several inner loops, which each have a pointer that might hit them.
+        "written_back_words" => {
+            let temporaries = |index: usize| {
+                each(50, |word| format!("addiu $t6, $t0, {word}\nsw $t6, {}($sp)", -4 * (50 * index + word + 1) as i32))
+            };
+            let inner =
+                |index| array_loop(&format!("l{index}")).replace("addi $t4", &(temporaries(index) + "addi $t4"));
+            (each((n / 100).isqrt(), inner), String::new())
+        }
         "versioned_nodes" => (
             counted(&each(n / 3, |index| format!("lw $t6, {}($t4)\naddu $t0, $t0, $t6\nxor $t1, $t1, $t0", 4 * index))),
             String::new(),

@@ -121,6 +121,8 @@ impl<'a> Trial<'a> {
         }
         let (options, mut tuning) = (Options { counting, ..options.clone() }, Tuning::default());
         (tuning.verify, tuning.limits) = (true, self.limits.cloned().unwrap_or_default());
+        // Half of the trials get the instructions that a built executable would.
+        tuning.uses_host_features = reference.steps() % 2 == 0;
         tuning.thresholds = self.thresholds.unwrap_or(tuning.thresholds);
         let mut increments = self.thresholds.map(|_| Increments::new(self.image.clone(), &options, tuning.clone()));
         let mut extend = |activity: &Activity| match &mut increments {

@@ -191,6 +191,34 @@ impl Generator<'_> {
         self.use_memory(&place);
     }
 
+    /// Stores each intermediate value in a word of its own, as a naive compiler does. A pointer may then hit one.
+    pub(super) fn temporaries(&mut self) {
+        let (in_frame, first) = (!self.dice.one_in(3), self.temporaries);
+        let word = |number: i32| {
+            if in_frame { format!("{}($fp)", -20 - 4 * number) } else { format!("array + {}", 4 * (number % 80)) }
+        };
+        let mut value = self.counter();
+        for _ in 0..self.dice.between(4, 16) {
+            emit!(self, "sw {value}, {}", word(self.temporaries));
+            self.temporaries += i32::from(!self.dice.one_in(20));
+            let next = self.register();
+            match self.dice.between(0, 11) {
+                0 => self.indexed(),
+                1 => {
+                    let (near, pointer) = (word(first + self.dice.between(-2, 16)), self.dice.pick(&["$s3", "$s4"]));
+                    let (test, turn) = (self.counter(), self.dice.between(1, 3));
+                    // The pointer strays on only one turn.
+                    emit!(self, "la $t8, {near}; xori $t9, {test}, {turn}; movn $t8, {pointer}, $t9");
+                    self.use_memory("0($t8)");
+                }
+                2 => emit!(self, "lw {next}, {}", word(first + self.dice.between(0, 16))),
+                3 => self.print(),
+                _ => self.operation(next, &value),
+            }
+            value = next.into();
+        }
+    }
+
     /// An array element, which may turn out to be one of the slots.
     pub(super) fn indexed(&mut self) {
         let index = self.counter();

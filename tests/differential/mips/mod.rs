@@ -18,6 +18,8 @@ struct Generator<'a> {
     dice: &'a mut Dice,
     text: String,
     labels: u32,
+    /// How many words of the frame temporaries have had.
+    temporaries: i32,
     /// Jump tables, to be put with the data.
     tables: String,
     delayed: bool,
@@ -65,6 +67,7 @@ fn write(dice: &mut Dice, is_executable: bool) -> String {
         dice,
         text: String::new(),
         labels: 0,
+        temporaries: 0,
         tables: String::new(),
         delayed,
         self_modifying,
@@ -113,7 +116,15 @@ impl Generator<'_> {
     }
 
     fn program(&mut self) {
-        emit!(self, ".text; main: addiu $fp, $sp, -68; addiu $sp, $sp, -132; la $s3, array; la $s4, array+32");
+        emit!(self, ".text; main:");
+        if self.dice.one_in(8) {
+            // Frames above the data, as some compilers have them.
+            emit!(
+                self,
+                "la $sp, text + 2048; srl $sp, $sp, 3; sll $sp, $sp, 3; la $fp, doubles + 2048; sw $zero, 0($fp)"
+            );
+        }
+        emit!(self, "addiu $fp, $sp, -68; addiu $sp, $sp, -132; la $s3, array; la $s4, array+32");
         for _ in 0..self.dice.between(2, 7) {
             self.set_value();
         }
@@ -156,6 +167,7 @@ impl Generator<'_> {
             48..=58 => self.arithmetic(),
             59..=64 => self.expression(),
             65..=66 => self.related_tests(),
+            67..=69 if self.loop_depth > 0 => self.temporaries(),
             67..=78 => self.slot(),
             79..=86 => self.indexed(),
             87..=90 => self.pointer(),

@@ -21,7 +21,7 @@ pub struct Limits {
     pub loop_entries_per_program: usize,
     /// Deeper loops count as part of the one around them.
     pub loop_depth: usize,
-    /// How many targets an indirect call tests for, to call them directly or inline them.
+    /// How many targets a program's indirect calls test for in all, to call them directly or inline them.
     pub call_guesses: usize,
     /// The largest procedures that are inlined: in a loop, elsewhere in a procedure, and into themselves.
     pub inlined_in_loop: usize,
@@ -65,7 +65,7 @@ impl Default for Limits {
             copied_per_program: 8000,
             loop_entries_per_program: 8000,
             loop_depth: 12,
-            call_guesses: 12,
+            call_guesses: 512,
             inlined_in_loop: 160,
             inlined_elsewhere: 32,
             inlined_in_itself: 40,

@@ -66,12 +66,20 @@ pub struct Tuning {
     /// Run the IR's verifier after every pass, and Cranelift's.
     pub verify: bool,
     pub optimise: bool,
+    /// Code in memory may use all that this processor has, and not only what an executable may assume.
+    pub uses_host_features: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
         let thresholds = Thresholds { steps_per_word: 40, whole: 200, copied: 48 };
-        Self { limits: Limits::default(), thresholds, verify: cfg!(debug_assertions), optimise: true }
+        Self {
+            limits: Limits::default(),
+            thresholds,
+            verify: cfg!(debug_assertions),
+            optimise: true,
+            uses_host_features: true,
+        }
     }
 }
 

@@ -119,7 +119,7 @@ impl Translation {
 
 /// Gives the host address of each function too.
 fn load(image: &Image, settings: &Settings) -> Result<(Compiled, Arc<CodeMemory>, Vec<usize>), Error> {
-    let isa = Target::host()?.isa(false, &settings.tuning)?;
+    let isa = Target::isa_of_host(&settings.tuning)?;
     try_executable_memory().map_err(|error| Error::Internal(format!("the system refuses memory for code: {error}")))?;
     let compiled = compile::compile(image, settings, &*isa, None, &|_, _| {})?;
     let mut builder = JITBuilder::with_isa(isa, cranelift_module::default_libcall_names());

@@ -44,7 +44,20 @@ impl Target {
         self.0.operating_system == OperatingSystem::Windows
     }
 
+    /// For code in this process's memory.
+    pub(super) fn isa_of_host(tuning: &Tuning) -> Result<OwnedTargetIsa, Error> {
+        let mut isa = Self::host()?.baseline()?;
+        if tuning.uses_host_features {
+            cranelift_native::infer_native_flags(&mut isa).map_err(Error::internal)?;
+        }
+        isa.finish(Self::flags(false, tuning)?).map_err(Error::internal)
+    }
+
     pub(super) fn isa(&self, position_independent: bool, tuning: &Tuning) -> Result<OwnedTargetIsa, Error> {
+        self.baseline()?.finish(Self::flags(position_independent, tuning)?).map_err(Error::internal)
+    }
+
+    fn flags(position_independent: bool, tuning: &Tuning) -> Result<settings::Flags, Error> {
         let switch = |on: bool| if on { "true" } else { "false" };
         let mut flags = settings::builder();
         for (name, value) in [
@@ -62,11 +75,15 @@ impl Target {
         ] {
             flags.set(name, value).map_err(Error::internal)?;
         }
+        Ok(settings::Flags::new(flags))
+    }
+
+    fn baseline(&self) -> Result<isa::Builder, Error> {
         let mut isa = isa::lookup(self.0.clone()).map_err(Error::internal)?;
         for feature in X86_FEATURES.iter().filter(|_| self.0.architecture == Architecture::X86_64) {
             isa.enable(feature).map_err(Error::internal)?;
         }
-        isa.finish(settings::Flags::new(flags)).map_err(Error::internal)
+        Ok(isa)
     }
 }
 

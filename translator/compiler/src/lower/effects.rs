@@ -5,18 +5,16 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use mariner_runtime::native::{ABANDONED_FRAMES, CONTEXT_OFFSET, FaultKind};
 
 use super::context::{self, TRUSTED};
-use super::{Data, Lowering, clif_type};
+use super::{Data, Lowering};
 use crate::ir::{Kind, Node, Value, Variable};
 
 impl Lowering<'_> {
     pub(super) fn perform(&mut self, value: Value) -> Option<clif::Value> {
         let (node, base) = (&self.function[value], self.base);
         match node.kind {
-            Kind::Reload(register) => {
-                return Some(self.builder.ins().load(clif_type(node.ty), TRUSTED, base, context::slot(register)));
-            }
+            Kind::Reload(register) => return Some(self.load_whole(value, TRUSTED, base, context::slot(register))),
             Kind::Spill(register) => self.spill(register, node.args[0]),
-            Kind::Load(access) => return Some(self.load(node, access)),
+            Kind::Load(access) => return Some(self.load(value, access)),
             Kind::Store(access) => self.store(node, access),
             Kind::Check(kind) => self.check(value, kind),
             Kind::Call(callee) => return Some(self.call(node, callee)),

@@ -8,16 +8,33 @@ use super::{Lowering, clif_type};
 use crate::ir::{Access, Binary, Node, Value};
 
 impl Lowering<'_> {
-    pub(super) fn load(&mut self, node: &Node, access: Access) -> clif::Value {
+    pub(super) fn load(&mut self, value: Value, access: Access) -> clif::Value {
+        let node = &self.function[value];
         let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedLoad, node.args.get(1).copied());
         let (ty, ins) = (clif_type(node.ty), self.builder.ins());
         match (access.bytes, access.signed) {
-            (bytes, _) if u32::from(bytes) == ty.bytes() => ins.load(ty, flags, address, offset),
+            (bytes, _) if u32::from(bytes) == ty.bytes() => self.load_whole(value, flags, address, offset),
             (1, true) => ins.sload8(ty, flags, address, offset),
             (1, false) => ins.uload8(ty, flags, address, offset),
             (_, true) => ins.sload16(ty, flags, address, offset),
             (_, false) => ins.uload16(ty, flags, address, offset),
         }
+    }
+
+    /// A pointer is loaded as 64 bits, which saves an instruction wherever it is followed.
+    pub(super) fn load_whole(
+        &mut self,
+        value: Value,
+        flags: MemFlagsData,
+        address: clif::Value,
+        offset: i32,
+    ) -> clif::Value {
+        if !self.roots.contains(value) {
+            return self.builder.ins().load(clif_type(self.function[value].ty), flags, address, offset);
+        }
+        let wide = self.builder.ins().uload32(flags, address, offset);
+        self.widened.insert(value, wide);
+        self.builder.ins().ireduce(types::I32, wide)
     }
 
     pub(super) fn store(&mut self, node: &Node, access: Access) {

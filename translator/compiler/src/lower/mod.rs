@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, Signature, types};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use rustc_hash::FxHashMap;
 
@@ -93,6 +93,8 @@ struct Lowering<'a> {
     quotients: FxHashMap<(bool, Value, Value), clif::Value>,
     /// The words that are at hand as 64 bits too.
     widened: FxHashMap<Value, clif::Value>,
+    /// The values that an address is counted from.
+    roots: EntitySet<Value>,
     traps: TrapTable,
 }
 
@@ -117,12 +119,16 @@ pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: 
         widened: FxHashMap::default(),
         offsets: FxHashMap::default(),
         quotients: FxHashMap::default(),
+        roots: EntitySet::new(),
         traps: TrapTable::default(),
     };
     let cfg = Cfg::new(function);
     for &block in &cfg.order {
         let twin = if block == Function::ENTRY { entry } else { lowering.new_block(function[block].cold) };
         lowering.blocks[block] = Some(twin);
+        let accesses =
+            function[block].body.iter().map(|&value| &function[value]).filter(|it| it.kind.access().is_some());
+        lowering.roots.extend(accesses.map(|access| access.args[0]));
         for &param in &function[block].params {
             let value = lowering.builder.append_block_param(twin, clif_type(function[param].ty));
             lowering.values[param] = Some((block, value));

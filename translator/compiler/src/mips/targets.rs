@@ -17,6 +17,7 @@ use crate::options::Settings;
 
 /// In bytes. Only this much of a piece of a row is looked at.
 const LONGEST_PIECE: u32 = 1024;
+const FEW_FUNCTIONS: usize = 12;
 
 /// Where a jump or call gets its target. All with one source share a table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -220,6 +221,7 @@ impl Finder<'_> {
 
     fn add_calls(&self, calls: &BTreeMap<Source, Vec<Address>>, unclaimed: BTreeSet<Address>, out: &mut Targets) {
         let most = self.settings.tuning.limits.call_guesses;
+        let mut candidates: Vec<(Address, Vec<Address>)> = Vec::new();
         for (&source, pcs) in calls {
             let mut likely = if source == Source::Unknown { unclaimed.clone() } else { self.targets_of(source) };
             likely.retain(|&target| self.code.may_be_called(target) || source == Source::Constant(target));
@@ -228,18 +230,25 @@ impl Finder<'_> {
                 let can_start = |piece: Address| self.code.jump_before(piece).is_some_and(code::is_always_taken);
                 likely.retain(|&piece| piece == first || can_start(piece) || self.code.symbols.at(piece).is_some());
             }
+            // The C library alone takes the addresses of hundreds of functions, so any one of them is a poor guess.
+            let is_vague = source == Source::Unknown && self.code.executable.is_some() && likely.len() > FEW_FUNCTIONS;
             for &pc in pcs {
-                let hot: BTreeSet<_> = self.hot_targets(pc).collect();
-                let guesses = if likely.len() <= most && hot.is_subset(&likely) { &likely } else { &hot };
-                let guesses = if guesses.len() <= most {
-                    guesses.iter().copied().filter(|&it| self.code.is_direct(it)).collect()
-                } else {
-                    Vec::new()
-                };
-                out.flows.insert(pc, Flow::IndirectCall(guesses));
+                let hot: Vec<_> = self.hot_targets(pc).collect();
+                let others = likely.iter().take(if is_vague { 0 } else { most }).filter(|target| !hot.contains(target));
+                let direct = hot.iter().chain(others).copied().filter(|&target| self.code.is_direct(target));
+                candidates.push((pc, direct.collect()));
                 out.callable.extend(hot);
             }
             out.callable.extend(likely);
+        }
+        // The calls share the budget evenly, and what one does not need goes to the rest.
+        candidates.sort_by_key(|(_, targets)| targets.len());
+        let mut budget = most;
+        for (calls_left, (pc, mut guesses)) in (1..=candidates.len()).rev().zip(candidates) {
+            guesses.truncate(budget.div_ceil(calls_left));
+            guesses.sort_unstable();
+            budget -= guesses.len();
+            out.flows.insert(pc, Flow::IndirectCall(guesses));
         }
         out.callable.extend(unclaimed.into_iter().filter(|_| !calls.is_empty() || self.code.executable.is_some()));
     }
