@@ -7,9 +7,9 @@ use std::process::Command;
 use crate::chart::{self, figure};
 use crate::measure::{Bench, MARINER, geometric_mean, heading, in_project, job, sized_programs};
 
-const ROUNDS: usize = 3;
-/// A round of the libraries takes minutes.
-const LIBRARY_ROUNDS: usize = 1;
+const ROUNDS: usize = 5;
+/// A round of the libraries takes over a minute.
+const LIBRARY_ROUNDS: usize = 2;
 /// Each driver, Debian's package of the library that it links, the library, and its input.
 const LIBRARIES: [(&str, &str, &str, u64); 6] = [
     ("zlib.c", "zlib1g-dev", "-lz", 6000),
@@ -58,7 +58,10 @@ pub fn shapes(bench: &Bench) {
         println!("| {name} | {:.0} ms | {} |", costs[0].cpu * 1e3, ratios.map(figure).join(" | "));
         rows.push(ratios);
     }
-    summarise(&rows);
+    let [built, qemu] = summarise(&rows);
+    let bars = [("gcc -O2", 1.0), ("mariner build", built), ("qemu", qemu)];
+    let title = "Time on compilers' output, with gcc -O2 as 1 (log scale)";
+    fs::write(in_project("docs/shapes.svg"), chart::draw(title, &bars)).unwrap();
 }
 
 pub fn libraries(bench: &Bench) {

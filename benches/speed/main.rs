@@ -8,6 +8,7 @@ mod compiled;
 mod kernels;
 mod limits;
 mod measure;
+mod options;
 mod programs;
 mod start;
 
@@ -16,12 +17,13 @@ use measure::Bench;
 type Section = (&'static str, fn(&Bench));
 
 /// Those that report memory come first: a child's peak starts from its parent's, which the kernels' outputs raise.
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
     ("start", start::run),
     ("build", build::run),
     ("libraries", compiled::libraries),
     ("shapes", compiled::shapes),
     ("kernels", kernels::run),
+    ("options", options::run),
     ("games", programs::games),
     ("detours", programs::detours),
     ("limits", limits::run),

@@ -41,6 +41,12 @@ impl Instruction {
         self.word >> field as u32 & 31
     }
 
+    /// The general register that a field names.
+    #[doc(hidden)]
+    pub const fn general(self, field: Field) -> Register {
+        Register::general(self.field(field))
+    }
+
     pub const fn signed_immediate(self) -> i32 {
         self.word as i16 as i32
     }

@@ -129,7 +129,7 @@ impl Site<'_> {
     }
 
     fn not_an_address(&self, address: Address) -> String {
-        let base = self.instruction().map(|instruction| Register::general(instruction.field(Field::S)));
+        let base = self.instruction().map(|instruction| instruction.general(Field::S));
         match base {
             _ if self.is(Op::Syscall) => "this syscall takes an address: load it with `la`, not `lw` or `li`".into(),
             Some(Register::ZERO) => {

@@ -41,7 +41,7 @@ fn read_by_statement(image: &Image, machine: &Machine, pc: Address) -> RegisterS
 /// The values that follow from the fault of the instruction at `pc`.
 fn told_by(fault: &Fault, machine: &Machine, pc: Address) -> Option<Vec<(Register, u32)>> {
     let instruction = instruction_at(machine, pc)?;
-    let [s, t] = [Field::S, Field::T].map(|field| Register::general(instruction.field(field)));
+    let [s, t] = [Field::S, Field::T].map(|field| instruction.general(field));
     Some(match (instruction.op, &fault.cause) {
         // A service is always handed its registers.
         (Op::Syscall, _) => read_by_service(machine).iter().map(|it| (it, machine.get(it))).collect(),

@@ -120,7 +120,11 @@ impl Generator<'_> {
             self.transfer(&format!("bge {counter}, {limit}, {end}"));
         }
         self.loop_depth += 1;
-        self.statements(4);
+        if self.dice.one_in(10) {
+            self.temporaries()
+        } else {
+            self.statements(4)
+        }
         self.loop_depth -= 1;
         if self.dice.one_in(6) {
             self.branch(&end);

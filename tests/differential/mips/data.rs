@@ -198,7 +198,7 @@ impl Generator<'_> {
             if in_frame { format!("{}($fp)", -20 - 4 * number) } else { format!("array + {}", 4 * (number % 80)) }
         };
         let mut value = self.counter();
-        for _ in 0..self.dice.between(4, 16) {
+        for _ in 0..self.dice.between(8, 18) {
             emit!(self, "sw {value}, {}", word(self.temporaries));
             self.temporaries += i32::from(!self.dice.one_in(20));
             let next = self.register();
@@ -212,7 +212,7 @@ impl Generator<'_> {
                     self.use_memory("0($t8)");
                 }
                 2 => emit!(self, "lw {next}, {}", word(first + self.dice.between(0, 16))),
-                3 => self.print(),
+                3 if self.dice.one_in(3) => self.print(),
                 _ => self.operation(next, &value),
             }
             value = next.into();

@@ -167,7 +167,7 @@ impl Generator<'_> {
             48..=58 => self.arithmetic(),
             59..=64 => self.expression(),
             65..=66 => self.related_tests(),
-            67..=69 if self.loop_depth > 0 => self.temporaries(),
+            67 if self.loop_depth > 0 => self.temporaries(),
             67..=78 => self.slot(),
             79..=86 => self.indexed(),
             87..=90 => self.pointer(),

@@ -70,7 +70,13 @@ impl<'a, W: Write> Inspector<'a, W> {
     /// As [`Machine::run`], with no pauses.
     pub fn advance(&mut self, machine: &mut Machine, until_steps: u64) -> Option<Ending> {
         while machine.steps() < until_steps {
-            let ending = self.step(machine).unwrap_or_else(Some);
+            // An interrupt may come after any instruction.
+            let sees_each_step =
+                self.traces || self.strict.is_some() || self.cache.is_some() || machine.needs_interpreter();
+            let ending = match self.profile.as_mut().filter(|_| !sees_each_step) {
+                Some(profile) => profile.run_to_jump(machine, until_steps),
+                None => self.step(machine).unwrap_or_else(Some),
+            };
             let ending = ending.or_else(|| machine.host().is_overdue().then_some(Ending::TimeLimit));
             if ending.is_some() || machine.host().is_waiting() {
                 return ending;
@@ -103,7 +109,7 @@ impl<'a, W: Write> Inspector<'a, W> {
             cache.observe(machine, step.preview.pc, &bursts);
         }
         if let Some(profile) = self.profile.as_mut().filter(|_| step.began) {
-            profile.count(step.preview.pc, machine);
+            profile.count(step.preview.pc, 1, machine);
         }
         if self.traces && step.began {
             let gap = make_way(machine)?;

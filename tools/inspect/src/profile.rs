@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use mariner_runtime::Machine;
-use mariner_runtime::image::Address;
+use mariner_runtime::image::{Address, Program};
+use mariner_runtime::marie::ADDRESS_MASK;
 use mariner_runtime::report::{printable, show_address};
+use mariner_runtime::{Ending, Machine};
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
@@ -22,7 +23,8 @@ struct Procedure {
 }
 
 pub(super) struct Profile {
-    by_address: FxHashMap<Address, u64>,
+    /// How often the run went straight on from an address for so many instructions.
+    stretches: FxHashMap<(Address, u64), u64>,
     by_entry: FxHashMap<Address, Procedure>,
     /// The entry of the program, then that of each call in the machine's chain.
     entries: Vec<Address>,
@@ -31,13 +33,13 @@ pub(super) struct Profile {
 impl Profile {
     pub fn new(machine: &Machine) -> Self {
         let by_entry = [(machine.pc(), Procedure { calls: 1, instructions: 0 })].into_iter().collect();
-        Self { by_address: FxHashMap::default(), by_entry, entries: vec![machine.pc()] }
+        Self { stretches: FxHashMap::default(), by_entry, entries: vec![machine.pc()] }
     }
 
-    /// Counts the instruction at `pc`, which `machine` has just run.
-    pub fn count(&mut self, pc: Address, machine: &Machine) {
-        *self.by_address.entry(pc).or_default() += 1;
-        self.by_entry.entry(self.entries[self.entries.len() - 1]).or_default().instructions += 1;
+    /// Counts `steps` instructions from `pc` on, which `machine` has just run. Only the last may have led elsewhere.
+    pub fn count(&mut self, pc: Address, steps: u64, machine: &Machine) {
+        *self.stretches.entry((pc, steps)).or_default() += 1;
+        self.by_entry.entry(self.entries[self.entries.len() - 1]).or_default().instructions += steps;
         self.entries.truncate(machine.calls().len() + 1);
         if let Some(call) = machine.last_jump().filter(|_| self.entries.len() <= machine.calls().len()) {
             // A MARIE routine's label is on its return address, the word before its code.
@@ -47,8 +49,16 @@ impl Profile {
         }
     }
 
+    /// Runs and counts up to the next jump, which is much quicker than a step at a time.
+    pub fn run_to_jump(&mut self, machine: &mut Machine, until_steps: u64) -> Option<Ending> {
+        let (pc, before) = (machine.pc(), machine.steps());
+        let ending = machine.run(until_steps, |_| true);
+        self.count(pc, machine.steps() - before, machine);
+        ending
+    }
+
     pub fn table(&self, source: &Source) -> String {
-        let total: u64 = self.by_address.values().sum();
+        let total: u64 = self.by_entry.values().map(|procedure| procedure.instructions).sum();
         let share = |count: u64| format!("{count:>14}  {:>5.1}%", 100.0 * count as f64 / total.max(1) as f64);
         let mut text = format!("\nprofile of {total} instructions\n\n  instructions   share  line\n");
         for ((place, statement), count) in hottest(self.by_line(source), |count| *count) {
@@ -70,7 +80,12 @@ impl Profile {
     /// In the order of the source. A macro's instructions count for the line that uses it.
     fn by_line(&self, source: &Source) -> Vec<((String, String), u64)> {
         let mut lines = BTreeMap::new();
-        for (&address, count) in &self.by_address {
+        let following = |address: Address, steps: u64| match source.image.program {
+            Program::Marie(_) => Address((address.0 + steps as u32) & u32::from(ADDRESS_MASK)),
+            Program::Mips(_) => address.offset(4 * steps as i32),
+        };
+        let each = |(&(start, steps), count)| (0..steps).map(move |step| (following(start, step), count));
+        for (address, count) in self.stretches.iter().flat_map(each) {
             let span = source.image.source_map.origin(address).map(|origin| origin.macro_call.unwrap_or(origin.span));
             *lines.entry(span.ok_or(address)).or_default() += count;
         }

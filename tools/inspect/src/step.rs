@@ -197,9 +197,9 @@ impl Stepper {
             stored = syscall_buffer(inner).map_or(stored, |(register, length)| (Address(inner.get(register)), length));
             preview.does_io = true;
         } else if let Some(access) = instruction.like().row().access() {
-            let base = Address(inner.get(Register::general(instruction.field(Field::S))));
+            let base = Address(inner.get(instruction.general(Field::S)));
             let is_indexed = matches!(instruction.added(), Some(Added::LoadIndexed | Added::StoreIndexed));
-            let index = inner.get(Register::general(instruction.field(Field::T))) as i32;
+            let index = inner.get(instruction.general(Field::T)) as i32;
             let address = base.offset(if is_indexed { index } else { instruction.signed_immediate() });
             preview.access = Some((address, access));
             stored = (address, if access.direction == Access::Store { access.least_bytes() } else { 0 });

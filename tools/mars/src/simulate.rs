@@ -3,7 +3,7 @@
 use mariner_runtime::driver::{self, Driver};
 use mariner_runtime::image::{Address, Image, MipsProgram, Program};
 use mariner_runtime::mips::operand::{Field, Operand};
-use mariner_runtime::mips::{self, Instruction, Op, Register};
+use mariner_runtime::mips::{self, Instruction, Op};
 use mariner_runtime::{Access, Ending, Machine};
 use rustc_hash::FxHashSet;
 
@@ -114,7 +114,7 @@ fn watch(
         if let Some(instruction) = instruction
             && let Some(access) = instruction.op.row().access()
         {
-            let base = machine.get(Register::general(instruction.field(Field::S)));
+            let base = machine.get(instruction.general(Field::S));
             let address = Address(base).offset(instruction.signed_immediate());
             if access.direction == Access::Store {
                 written.0.insert(address.0 / WrittenBlocks::BYTES);

@@ -94,7 +94,7 @@ fn mips_operand(instruction: Instruction, operand: Operand, pc: Address, image: 
         ReadFlag | WriteFlag | ShiftAmount | BreakCode => value.to_string(),
         Signed16 => instruction.signed_immediate().to_string(),
         Unsigned16 => format!("{value:#x}"),
-        Memory => format!("{}({})", instruction.signed_immediate(), Register::general(instruction.field(Field::S))),
+        Memory => format!("{}({})", instruction.signed_immediate(), instruction.general(Field::S)),
         JumpTarget => named(instruction.jump_target(pc)),
         BranchTarget => named(match &image.program {
             Program::Mips(program) if program.far_branches.contains_key(&pc) => program.far_branches[&pc],

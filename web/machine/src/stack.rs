@@ -44,7 +44,7 @@ impl Known {
 
     /// What `instruction` computes, if it adds a constant to something that `value_in` knows.
     fn sum(&self, instruction: Instruction, value_in: fn(&Self, Register) -> Option<i32>) -> Option<i32> {
-        let [s, t] = [Field::S, Field::T].map(|field| Register::general(instruction.field(field)));
+        let [s, t] = [Field::S, Field::T].map(|field| instruction.general(field));
         let (base, addend) = match instruction.op {
             Op::Addi | Op::Addiu => (s, instruction.signed_immediate()),
             Op::Lui => (Register::ZERO, instruction.signed_immediate() << 16),
@@ -59,7 +59,7 @@ impl Known {
     }
 
     fn after(mut self, instruction: Instruction) -> Self {
-        let [base, value] = [Field::S, Field::T].map(|field| Register::general(instruction.field(field)));
+        let [base, value] = [Field::S, Field::T].map(|field| instruction.general(field));
         if let (Op::Sw, Some(offset)) = (instruction.op, self.offset_in(base)) {
             self.stored.insert(offset.wrapping_add(instruction.signed_immediate()), value);
         }

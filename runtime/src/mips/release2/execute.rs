@@ -60,7 +60,7 @@ impl Machine {
     }
 
     fn execute_added(&mut self, added: Added, instruction: Extended) -> Result<(), Cause> {
-        let [s, t] = [S, T].map(|field| self.get(Register::general(instruction.field(field))));
+        let [s, t] = [S, T].map(|field| self.get(instruction.general(field)));
         let (lowest, d) = (instruction.field(A), instruction.field(D));
         let address = Address(s).offset(instruction.signed_immediate());
         let (destination, result) = match added {
@@ -100,7 +100,7 @@ impl Machine {
             }
             _ => return self.execute_added_float(added, instruction),
         };
-        self.set(Register::general(instruction.field(destination)), result);
+        self.set(instruction.general(destination), result);
         Ok(())
     }
 }

@@ -164,7 +164,7 @@ impl Machine {
     pub(super) fn execute_added_float(&mut self, added: Added, instruction: Extended) -> Result<(), Cause> {
         let is_double = instruction.operands().iter().any(|operand| operand.is_double());
         let [x, y, z] = [D, T, S].map(|field| self.number(*instruction, field, is_double));
-        let (general, one) = (Register::general(instruction.field(T)), Number { value: 1.0, is_double });
+        let (general, one) = (instruction.general(T), Number { value: 1.0, is_double });
         let undefined = Cause::UndefinedInstruction { word: instruction.word };
         match added {
             Added::ReadStatus => self.set(general, self.read_control(instruction.field(D)).ok_or(undefined)?),
@@ -196,7 +196,7 @@ impl Machine {
     }
 
     fn access_indexed(&mut self, added: Added, instruction: Extended, is_double: bool) -> Result<(), Cause> {
-        let [base, index] = [S, T].map(|field| self.get(Register::general(instruction.field(field))));
+        let [base, index] = [S, T].map(|field| self.get(instruction.general(field)));
         let (address, words) = (Address(base.wrapping_add(index)), 1 + u32::from(is_double));
         let (access, field) = if added == Added::LoadIndexed { (Access::Load, A) } else { (Access::Store, D) };
         check_alignment(access, address, 4 * words)?;

@@ -99,7 +99,7 @@ impl Frames {
         if has_jumped && self.pending.is_none() {
             self.pending = Some(match instruction.op {
                 op if op.row().class() == Class::Call => Transfer::Call(preview.pc),
-                Op::Jr => Transfer::Indirect(preview.pc, Register::general(instruction.field(Field::S))),
+                Op::Jr => Transfer::Indirect(preview.pc, instruction.general(Field::S)),
                 _ => Transfer::Other,
             });
         }
@@ -236,7 +236,7 @@ fn procedures(program: &MipsProgram) -> FxHashSet<Address> {
         if targets.contains(&pc) {
             open = Some(pc);
         }
-        if instruction.op == Op::Jr && Register::general(instruction.field(Field::S)) == Register::RA {
+        if instruction.op == Op::Jr && instruction.general(Field::S) == Register::RA {
             procedures.extend(open.take());
         }
     }

@@ -84,6 +84,9 @@ impl Strict {
             }
             frames.after(machine, &step.preview, &mut values.shadow, &mut self.findings);
         }
+        if self.findings.is_empty() {
+            return Vec::new();
+        }
         if let Some(chosen) = &self.chosen {
             self.findings.retain(|finding| finding.check().is_some_and(|check| chosen.contains(&check)));
         }

@@ -76,7 +76,7 @@ impl Values {
             }
         }
         if let Some((address, access)) = preview.access {
-            let pointer = self.shadow.get(general(instruction, Field::S));
+            let pointer = self.shadow.get(instruction.general(Field::S));
             findings.extend(self.bounds.check(machine, preview.pc, pointer, address, access.least_bytes()));
             // A load may take a string's end as part of a word, but a store spoils what comes after it.
             if matches!(pointer, Tag::Given(_))
@@ -119,7 +119,7 @@ impl Values {
     /// The registers whose values matter to the instruction, which leaves out those that it only copies.
     fn used(&self, machine: &Machine, preview: &Preview, instruction: Instruction, reads: RegisterSet) -> RegisterSet {
         use Op::*;
-        let (s, t) = (general(instruction, Field::S), general(instruction, Field::T));
+        let (s, t) = (instruction.general(Field::S), instruction.general(Field::T));
         match instruction.op {
             // Only a store to the stack has a good reason to copy what a call may have changed.
             _ if copied(instruction, reads).is_some() => reads
@@ -150,7 +150,7 @@ impl Values {
     /// The tag of a computed value: an address plus a number is still an address in the same array.
     fn result(&self, instruction: Instruction, pc: Address) -> Tag {
         let pointer = |field| {
-            Some(self.shadow.get(general(instruction, field)))
+            Some(self.shadow.get(instruction.general(field)))
                 .filter(|tag| matches!(tag, Tag::Array(_) | Tag::Given(_) | Tag::Heap))
         };
         match (instruction.op, pointer(Field::S), pointer(Field::T)) {
@@ -221,10 +221,6 @@ impl Values {
     }
 }
 
-fn general(instruction: Instruction, field: Field) -> Register {
-    Register::general(instruction.field(field))
-}
-
 fn is_on_stack(machine: &Machine, address: Address) -> bool {
     let layout = machine.layout();
     match layout.stack == layout.data {
@@ -237,7 +233,7 @@ fn is_on_stack(machine: &Machine, address: Address) -> bool {
 /// The sources of an instruction that only moves values.
 fn copied(instruction: Instruction, reads: RegisterSet) -> Option<RegisterSet> {
     use Op::*;
-    let has_zero = [Field::S, Field::T].map(|field| general(instruction, field)).contains(&Register::ZERO);
+    let has_zero = [Field::S, Field::T].map(|field| instruction.general(field)).contains(&Register::ZERO);
     let is_copy = match instruction.op {
         Add | Addu | Or | Xor => has_zero,
         Addi | Addiu | Ori => instruction.unsigned_immediate() == 0,
@@ -261,7 +257,7 @@ fn copy(tag: Tag, source: Register, pc: Address) -> Tag {
 fn is_save(machine: &Machine, pc: Address, register: Register, address: Address) -> bool {
     let stores_another = |offset| {
         let neighbour = machine.peek(pc.offset(offset)).and_then(Instruction::decode);
-        neighbour.is_some_and(|other| other.op == Op::Sw && general(other, Field::T) != register)
+        neighbour.is_some_and(|other| other.op == Op::Sw && other.general(Field::T) != register)
     };
     is_on_stack(machine, address)
         || super::frames::SAVED.contains(register)

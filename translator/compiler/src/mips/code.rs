@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mariner_runtime::image::{Address, Executable, MipsProgram, SymbolKind, Symbols};
+use mariner_runtime::mips::Op;
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::release2::Extended;
-use mariner_runtime::mips::{Op, Register};
 
 use crate::guest::Flow;
 use crate::scope::{Scope, Survey};
@@ -221,8 +221,4 @@ pub fn is_always_taken(instruction: Extended) -> bool {
         Op::Bgez | Op::Bgezal | Op::Blez => instruction.field(Field::S) == 0,
         op => matches!(op, Op::J | Op::Jal | Op::Jr | Op::Jalr),
     }
-}
-
-pub fn general(instruction: Extended, field: Field) -> Register {
-    Register::general(instruction.field(field))
 }

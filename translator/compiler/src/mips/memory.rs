@@ -87,7 +87,7 @@ impl Lifting<'_, '_> {
 
     /// The address of the access, checked as far as the hardware will not.
     pub(super) fn checked_address(&mut self, bytes: u8, store: bool) -> (Value, Access) {
-        let through_frame = matches!(Register::general(self.instruction.field(S)), Register::SP | Register::FP);
+        let through_frame = matches!(self.instruction.general(S), Register::SP | Register::FP);
         let (address, ir) = (self.address(), &mut *self.builder);
         let misaligned = ir.binary_with(Binary::And, address, i64::from(bytes) - 1);
         let may_fault = !ir.options.exact_state;

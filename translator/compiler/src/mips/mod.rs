@@ -86,9 +86,7 @@ impl<'a> Mips<'a> {
         match self.code.direct_target(pc, jump) {
             None if let Some(flow) = self.targets.flows.get(&pc) => flow.clone(),
             None if jump.op == Op::Jalr => Flow::IndirectCall(Vec::new()),
-            None if self.code.executable.is_some() && code::general(jump, Field::S) == values::T9 => {
-                Flow::IndirectTailCall
-            }
+            None if self.code.executable.is_some() && jump.general(Field::S) == values::T9 => Flow::IndirectTailCall,
             None => Flow::Return,
             Some(target) if code::is_call(jump) => self.code.between_increments(pc, Flow::Call(target)),
             Some(target) if code::is_always_taken(jump) => self.code.between_increments(pc, Flow::Jump(target)),
@@ -295,11 +293,11 @@ impl Lifting<'_, '_> {
     }
 
     fn read(&mut self, field: Field) -> Value {
-        self.register(Register::general(self.instruction.field(field)))
+        self.register(self.instruction.general(field))
     }
 
     fn write(&mut self, field: Field, value: Value) {
-        self.set_register(Register::general(self.instruction.field(field)), value);
+        self.set_register(self.instruction.general(field), value);
     }
 
     fn flag(&mut self) -> Value {

@@ -97,7 +97,7 @@ impl Selection {
                 continue;
             };
             let holder = code.procedure_holding(from);
-            if jump.op == Op::Jalr || (code::general(jump, Field::S) == T9 && !holder.contains(&to)) {
+            if jump.op == Op::Jalr || (jump.general(Field::S) == T9 && !holder.contains(&to)) {
                 found.extend(Some(to).filter(|to| code.is_code(to.0) && !self.survey.procedures.contains(to)));
                 self.profile.record_jumps(from, to, count);
             } else if !code.jump_before(to).is_some_and(code::is_call) && self.profile.record_jumps(from, to, count) {

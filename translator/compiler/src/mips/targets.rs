@@ -110,7 +110,7 @@ impl Finder<'_> {
             (Shape::Constant(target), _) if jump.op == Op::Jalr => Flow::Call(Address(target)),
             (Shape::Constant(target), _) if self.code.is_code(target) => Flow::Jump(Address(target)),
             (_, Some(table)) => return jumps.entry(Source::Table(table)).or_default().push(pc),
-            _ if code::general(jump, Field::S) == values::T9 => Flow::IndirectTailCall,
+            _ if jump.general(Field::S) == values::T9 => Flow::IndirectTailCall,
             (Shape::Indexed { base, .. }, _) if self.code.is_code(base) => {
                 return jumps.entry(self.source(operand)).or_default().push(pc);
             }

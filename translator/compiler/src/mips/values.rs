@@ -19,7 +19,7 @@ use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::{Op, Register};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{self, Code, general};
+use super::code::{self, Code};
 use super::service::Service;
 use super::shape::Shape;
 
@@ -192,7 +192,7 @@ impl Analysis<'_> {
 
     fn jump(&mut self, start: Address, pc: Address, jump: Extended, mut state: State) {
         let (direct, next) = (self.code.direct_target(pc, jump), self.code.after_jump(pc));
-        let operand = state.get(general(jump, S));
+        let operand = state.get(jump.general(S));
         if direct.is_none() {
             self.operands.insert((pc, start), operand);
         }
@@ -215,7 +215,7 @@ impl Analysis<'_> {
             return match switch_table(pc, operand, self.code) {
                 Some(table) => self.flow(Point::Within(Some(table), procedure), &state),
                 None if is_return(jump, operand, self.code) => {}
-                None if general(jump, S) != T9 => self.flow(Point::Within(None, procedure), &state),
+                None if jump.general(S) != T9 => self.flow(Point::Within(None, procedure), &state),
                 None => operand.number().into_iter().for_each(|callee| self.enter(Address(callee))),
             };
         }
@@ -237,7 +237,7 @@ impl Analysis<'_> {
     }
 
     fn step(&mut self, instruction: Extended, state: &mut State) {
-        let (base, target) = (general(instruction, S), general(instruction, T));
+        let (base, target) = (instruction.general(S), instruction.general(T));
         // `$gp` is saved and restored round every call, which is not worth following.
         let global_pointer = self.code.global_pointer().map(|usual| state.get(Register::GP).number().unwrap_or(usual));
         let get =
@@ -256,13 +256,13 @@ impl Analysis<'_> {
             Op::Addi | Op::Addiu => (target, plus(Shape::Constant(offset as u32))),
             Op::Ori => (target, left.fold(bits, |x, y| x | y).unwrap_or_else(|| plus(bits))),
             Op::Xori => (target, left.fold(bits, |x, y| x ^ y).unwrap_or_default()),
-            Op::Add | Op::Addu => (general(instruction, D), plus(right)),
-            Op::Or => (general(instruction, D), left.fold(right, |x, y| x | y).unwrap_or_else(|| plus(right))),
-            Op::Sub | Op::Subu => (general(instruction, D), plus(right.times(u32::MAX))),
-            Op::Sll => (general(instruction, D), right.times(1 << instruction.field(A))),
-            Op::Mul if let Some(factor) = right.number() => (general(instruction, D), left.times(factor)),
+            Op::Add | Op::Addu => (instruction.general(D), plus(right)),
+            Op::Or => (instruction.general(D), left.fold(right, |x, y| x | y).unwrap_or_else(|| plus(right))),
+            Op::Sub | Op::Subu => (instruction.general(D), plus(right.times(u32::MAX))),
+            Op::Sll => (instruction.general(D), right.times(1 << instruction.field(A))),
+            Op::Mul if let Some(factor) = right.number() => (instruction.general(D), left.times(factor)),
             Op::Movn | Op::Movz | Op::Movf | Op::Movt => {
-                (general(instruction, D), state.get(general(instruction, D)).meet_paths(left, self.code))
+                (instruction.general(D), state.get(instruction.general(D)).meet_paths(left, self.code))
             }
             Op::Lw if in_frame => (target, state.slot((base, offset))),
             Op::Lw
@@ -303,7 +303,7 @@ pub fn switch_table(pc: Address, operand: Shape, code: &Code) -> Option<Address>
 
 /// Whether `jump`, a `jr` whose target is `operand`, is expected to go back to a caller.
 pub fn is_return(jump: Extended, operand: Shape, code: &Code) -> bool {
-    operand == Shape::Link || (general(jump, S) == Register::RA && !operand.is_label(code))
+    operand == Shape::Link || (jump.general(S) == Register::RA && !operand.is_label(code))
 }
 
 impl State {

@@ -46,7 +46,7 @@ pub fn remove_and_cheapen(function: &mut Function, context: &mut Context) -> usi
 fn rewrite(function: &mut Function, context: &Context, cheapen: bool) -> usize {
     let mut changes: FxHashMap<BlockId, Vec<(Value, Change)>> = FxHashMap::default();
     let mut branches = Vec::new();
-    ranges::visit(function, context.limits, |ranges, point| match point {
+    ranges::visit(function, context, |ranges, point| match point {
         Point::Node(block, value) => {
             if let Some(change) = improve(ranges, context.memory, value)
                 .filter(|it| cheapen || !matches!(it, Change::Test(..) | Change::Access(_)))

@@ -257,6 +257,11 @@ fn choose_update(ir: &mut impl Build, condition: Value, then: Value, otherwise: 
             ir.binary_with(Binary::Add, chosen, second)
         });
     }
+    // If the test waits for the counter too, adding after the choice would lengthen the chain from turn to turn.
+    let function = ir.function();
+    if function[condition].args.iter().any(|&tested| function.split_offset(tested).0 == base) {
+        return None;
+    }
     let (first, second) = (ir.constant_like(base, first), ir.constant_like(base, second));
     let amount = ir.select(condition, first, second);
     Some(ir.binary(Binary::Add, base, amount))

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::fold;
 use super::interval::{Interval, MAX, MIN};
+use super::pass::Context;
 use crate::ir::cfg::{Cfg, Dominators, Visit};
 use crate::ir::{Binary, BlockId, Compare, ExitKind, Function, Kind, Type, Unary, Value};
-use crate::limits::Limits;
 
 const RECENT_COMPARES: usize = 8;
 const LARGE: i64 = 1 << 30;
@@ -24,6 +24,7 @@ pub enum Point {
 
 pub struct Ranges<'a> {
     pub function: &'a Function,
+    table: &'a [u8],
     cfg: Cfg,
     dominators: Dominators,
     visits: Vec<Visit>,
@@ -39,7 +40,7 @@ pub struct Ranges<'a> {
 }
 
 /// Calls `observe` at every point, with what is known there.
-pub fn visit(function: &Function, limits: &Limits, mut observe: impl FnMut(&Ranges, Point)) {
+pub fn visit(function: &Function, context: &Context, mut observe: impl FnMut(&Ranges, Point)) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let constant = |value| function.as_constant(value).filter(|_| function[value].ty == Type::I32);
@@ -47,6 +48,7 @@ pub fn visit(function: &Function, limits: &Limits, mut observe: impl FnMut(&Rang
     function.nodes.keys().for_each(|value| ranges[value] = constant(value).map_or(Interval::ANY, Interval::exactly));
     let mut analysis = Ranges {
         function,
+        table: &context.memory.table,
         visits: dominators.preorder(),
         dominators,
         ranges,
@@ -58,7 +60,7 @@ pub fn visit(function: &Function, limits: &Limits, mut observe: impl FnMut(&Rang
         cfg,
     };
     if analysis.cfg.order.iter().any(|&block| analysis.cfg.is_revisited(block)) {
-        analysis.settle(limits.widening_rounds);
+        analysis.settle(context.limits.widening_rounds);
     }
     analysis.round(&mut observe);
 }
@@ -199,6 +201,7 @@ impl Ranges<'_> {
             }
             Kind::Select => arg(1).join(arg(2)),
             Kind::Unary(Unary::ZeroExtend) => Interval::between(0, 0xffff),
+            Kind::Unary(Unary::Lookup) if let Some(byte) = self.only_entry(arg(0)) => Interval::exactly(byte.into()),
             Kind::Unary(Unary::LeadingZeros | Unary::Lookup) => Interval::between(0, 0xff),
             Kind::Load(access) if access.bytes < 4 => {
                 let values = 1 << (8 * access.bytes);
@@ -210,6 +213,12 @@ impl Ranges<'_> {
             }
             _ => Interval::ANY,
         }
+    }
+
+    /// What the translation's table has at all of these indexes, if that is the same.
+    fn only_entry(&self, indexes: Interval) -> Option<u8> {
+        let (first, rest) = self.table.get(usize::try_from(indexes.lo).ok()?..=indexes.hi as usize)?.split_first()?;
+        rest.iter().all(|other| other == first).then_some(*first)
     }
 
     fn refine(&mut self, value: Value, range: Interval) {

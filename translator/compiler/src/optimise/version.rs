@@ -59,7 +59,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
         return 0;
     }
     let mut proved = FxHashSet::default();
-    ranges::visit(function, limits, |ranges, point| {
+    ranges::visit(function, context, |ranges, point| {
         if let Point::Node(_, value) = point
             && matches!(function[value].kind, Kind::Check(_))
             && ranges.decide(function[value].args[0]) == Some(false)

@@ -112,15 +112,17 @@ impl Wish {
             });
         let (in_use, unread) = (touched & demand.read, (written & demand.needed) - demand.read);
         let held = match calls {
-            true => busiest(blocks, in_use),
-            false if ((in_use | unread) - Variables::FLOATS).len() <= ROOM => in_use | unread,
-            false => in_use,
+            true => busiest(blocks, in_use, ROOM_AMONG_CALLS),
+            false => {
+                let spare = ROOM.saturating_sub((in_use - Variables::FLOATS).len());
+                in_use | (unread & Variables::FLOATS) | busiest(blocks, unread - Variables::FLOATS, spare)
+            }
         };
         Self { held, written, calls }
     }
 }
 
-fn busiest(blocks: impl Iterator<Item = Usage>, candidates: Variables) -> Variables {
+fn busiest(blocks: impl Iterator<Item = Usage>, candidates: Variables, most: usize) -> Variables {
     let mut weights = [0u64; u128::BITS as usize];
     for usage in blocks {
         for register in (usage.touched & candidates).iter() {
@@ -129,5 +131,5 @@ fn busiest(blocks: impl Iterator<Item = Usage>, candidates: Variables) -> Variab
     }
     let mut ranked: Vec<_> = candidates.iter().collect();
     ranked.sort_by_key(|register| Reverse(weights[register.index()]));
-    ranked.into_iter().take(ROOM_AMONG_CALLS).collect()
+    ranked.into_iter().take(most).collect()
 }
