@@ -1,5 +1,7 @@
 //! Programs in the shapes that are hard to keep in native code.
 
+use std::time::Duration;
+
 use mariner_runtime::native::Tally;
 use mariner_runtime::{Ending, Host, Machine};
 use mariner_translator::assemble;
@@ -8,6 +10,7 @@ use mariner_translator::translate::tuning::Limits;
 use mariner_translator::translate::{Options, Translation};
 
 use crate::compare::{self, Trial};
+use crate::mips;
 
 const EXIT: &str = "move $a0, $t0\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
 
@@ -117,6 +120,31 @@ fn hot_code_that_recovery_missed_is_translated_during_the_run() {
     assert!(interpreted(&|machine, tally| once.run(machine, u64::MAX, tally)) > 20_000_000);
     let engine = Engine::new(&image, Choice::Automatic, Options::default());
     assert!(interpreted(&|machine, tally| engine.run(machine, u64::MAX, tally)) < 2_000_000);
+}
+
+#[test]
+fn an_executable_is_translated_phase_by_phase_and_a_fault_has_its_calls_from_every_increment() {
+    let framed =
+        |body: &str| format!("addiu $sp, $sp, -8\nsw $ra, 0($sp)\n{body}lw $ra, 0($sp)\njr $ra\naddiu $sp, $sp, 8\n");
+    let padding = each(210, |n| format!("xori $t0, $t0, {n}"));
+    // Each phase reaches a new arm of `choose`, and through it a new procedure.
+    let choose = framed(&each(5, |n| format!("bne $s0, {n}, not{n}\nnop\n{padding}jal phase{n}\nnop\nnot{n}:")));
+    let phases = each(5, |n| format!("phase{n}: {}", framed(&format!("{padding}lw $t1, 0($s2)\n"))));
+    let source = format!(
+        "move $s2, $sp\nphase: li $s1, 10000\nturn: jal choose\naddiu $s1, $s1, -1\nbgtz $s1, turn\nnop\n\
+         addiu $s0, $s0, 1\nblt $s0, 5, phase\nnop\nli $s0, 4\nb phase\nli $s2, 0\nchoose: {choose}{phases}"
+    );
+    let mut image = assemble::text("phases.asm", &source, &assemble::Options::default()).unwrap().image;
+    image.symbols = Default::default();
+    mips::executable::convert(&mut image);
+    let [mut expected, mut machine] = [(); 2].map(|()| Machine::new(&image, Host::in_memory(""), &[]));
+    let ending = expected.run(u64::MAX, |_| false);
+    assert!(matches!(ending, Some(Ending::Fault(_))) && expected.calls().len() == 2, "{ending:?}");
+    let engine = Engine::new(&image, Choice::Automatic, Options { call_chains: true, ..Options::default() });
+    let mut tally = Tally::default();
+    assert_eq!(engine.translating_within(Duration::from_secs(600)).run(&mut machine, u64::MAX, &mut tally), ending);
+    assert_eq!(machine.calls(), expected.calls());
+    assert!(tally.interpreted_steps < expected.steps() / 10, "{} are interpreted", tally.interpreted_steps);
 }
 
 #[test]

@@ -31,6 +31,10 @@ impl Generator<'_> {
             ),
             1..=2 => emit!(self, "s.d $f0, doubles; s.d $f2, doubles + 8; s.d $f4, doubles + 16"),
             3 => emit!(self, "li $t8, 1; movf $t8, $zero, {}; addu $t6, $t6, $t8", self.dice.between(0, 1)),
+            4 => {
+                let (test, over) = (self.dice.pick(&["bc1t", "bc1f"]), self.label());
+                emit!(self, "{test} {over}; addiu $t6, $t6, 3; addiu $t6, $t6, 5; {over}:");
+            }
             _ => {
                 let register = self.register();
                 self.observe(register);

@@ -66,7 +66,7 @@ impl<'a> Merges<'a> {
 
     /// The state at the start of `block`, given that at the end of each earlier one.
     pub fn state(&self, function: &Function, block: BlockId, at_end: &SecondaryMap<BlockId, State>) -> State {
-        let (cfg, Demand { read, needed, .. }) = (self.cfg, self.demand[block]);
+        let (cfg, Demand { read, needed, spilled }) = (self.cfg, self.demand[block]);
         let sources = cfg.incoming(block).iter().map(|edge| edge.from);
         let earlier = sources.filter(|&source| cfg.position(source) < cfg.position(block));
         // Cold paths suit themselves to the hot ones.
@@ -85,7 +85,9 @@ impl<'a> Merges<'a> {
             None if cfg.is_revisited(block) => (read, Variables::ALL),
             None => (at_hand | (needed & all.stale), Variables::EMPTY),
         };
-        State { held: held | self.always_held, stale: (held & (any_stale | written)) | self.always_held }
+        // What a loop would spill on every turn is spilled once, on the way in.
+        let stays_stale = if cfg.is_revisited(block) { any_stale - spilled } else { any_stale };
+        State { held: held | self.always_held, stale: (held & (stays_stale | written)) | self.always_held }
     }
 }
 
