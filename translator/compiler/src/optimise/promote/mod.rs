@@ -12,6 +12,7 @@
 //! A pointer that might hit a slot is tested. On a hit the slots are written back, and a plain copy of the loop takes over
 //! at that very access. The promoted accesses could not have faulted: a global is in mapped memory, and a frame is tested
 //! before the loop to be aligned and inside the stack. All other accesses and checks stay as they were.
+//! [`temporaries`] deals with the words that a loop only writes.
 
 mod slots;
 mod temporaries;
