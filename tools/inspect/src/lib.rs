@@ -16,6 +16,7 @@ use std::io::Write;
 use mariner_runtime::driver::{Engine, Tally, Until};
 use mariner_runtime::image::Image;
 use mariner_runtime::platform::terminal;
+use mariner_runtime::report::Message;
 use mariner_runtime::{Ending, Machine};
 
 use cache::Cache;
@@ -25,6 +26,9 @@ use step::Stepper;
 use strict::Strict;
 pub use strict::checker::{Check, Checker, Given};
 use traffic::Traffic;
+
+/// The strict checks look at the deadline after at most this many instructions. A syscall looks at it too.
+const STEPS_BETWEEN_LOOKS: u64 = 4096;
 
 /// Which kinds of watching are on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,12 +74,18 @@ impl<'a, W: Write> Inspector<'a, W> {
     /// As [`Machine::run`], with no pauses.
     pub fn advance(&mut self, machine: &mut Machine, until_steps: u64) -> Option<Ending> {
         while machine.steps() < until_steps {
-            // An interrupt may come after any instruction.
-            let sees_each_step =
-                self.traces || self.strict.is_some() || self.cache.is_some() || machine.needs_interpreter();
-            let ending = match self.profile.as_mut().filter(|_| !sees_each_step) {
-                Some(profile) => profile.run_to_jump(machine, until_steps),
-                None => self.step(machine).unwrap_or_else(Some),
+            let sees_each_step = self.traces || self.cache.is_some();
+            let ending = match (&mut self.profile, &mut self.strict) {
+                // An interrupt may come after any instruction.
+                (Some(profile), None) if !sees_each_step && !machine.needs_interpreter() => {
+                    profile.run_to_jump(machine, until_steps)
+                }
+                (None, Some(strict)) if !sees_each_step => {
+                    let next_look = machine.steps().saturating_add(STEPS_BETWEEN_LOOKS);
+                    let (ending, messages) = strict.run(self.source.image, machine, until_steps.min(next_look));
+                    self.report(machine, messages).err().or(ending)
+                }
+                _ => self.step(machine).unwrap_or_else(Some),
             };
             let ending = ending.or_else(|| machine.host().is_overdue().then_some(Ending::TimeLimit));
             if ending.is_some() || machine.host().is_waiting() {
@@ -100,7 +110,7 @@ impl<'a, W: Write> Inspector<'a, W> {
             self.log.flush().map_err(Ending::of_output_error)?;
         }
         if let Some(strict) = &mut self.strict {
-            strict.before(machine, &preview);
+            strict.before(machine);
         }
         let traffic = (self.cache.is_some() || self.traces_as_json).then(|| Traffic::before(machine, &preview));
         let step = preview.execute(machine);
@@ -119,13 +129,20 @@ impl<'a, W: Write> Inspector<'a, W> {
             };
             write!(self.log, "{gap}{line}").map_err(Ending::of_output_error)?;
         }
-        let messages = self.strict.as_mut().map(|strict| strict.after(self.source.image, machine, &step));
-        for message in messages.unwrap_or_default() {
+        if let Some(strict) = &mut self.strict {
+            let messages = strict.after(self.source.image, machine, step.ending.is_some());
+            self.report(machine, messages)?;
+        }
+        Ok(step.ending)
+    }
+
+    fn report(&mut self, machine: &mut Machine, messages: Vec<Message>) -> Result<(), Ending> {
+        for message in messages {
             let gap = make_way(machine)?;
             let text = message.render(self.source.image, self.colour);
             writeln!(self.log, "{gap}{text}").and_then(|()| self.log.flush()).map_err(Ending::of_output_error)?;
         }
-        Ok(step.ending)
+        Ok(())
     }
 }
 

@@ -114,6 +114,31 @@ impl Write {
     }
 }
 
+/// How a MIPS load or store makes its address.
+#[derive(Clone, Copy)]
+pub(super) struct Addressing {
+    pub access: MemoryAccess,
+    pub base: Register,
+    index: Register,
+    offset: i32,
+}
+
+impl Addressing {
+    pub fn of(instruction: Extended) -> Option<Self> {
+        let (access, base) = (instruction.like().row().access()?, instruction.general(Field::S));
+        Some(match instruction.added() {
+            Some(Added::LoadIndexed | Added::StoreIndexed) => {
+                Self { access, base, index: instruction.general(Field::T), offset: 0 }
+            }
+            _ => Self { access, base, index: Register::ZERO, offset: instruction.signed_immediate() },
+        })
+    }
+
+    pub fn address(&self, machine: &mips::Machine) -> Address {
+        Address(machine.get(self.base).wrapping_add(machine.get(self.index))).offset(self.offset)
+    }
+}
+
 /// What the next instruction is about to do.
 pub(super) struct Preview {
     pub pc: Address,
@@ -189,18 +214,15 @@ impl Stepper {
         let mut is_double = matches!(operands, [Operand::WriteDouble(_) | Operand::UpdateDouble(_), ..]);
         let mut stored = (Address(0), 0);
         if instruction.op == Op::Syscall && inner.is_process() {
-            effects = Effects { reads: linux::registers_read(), writes: linux::registers_written(), ..effects };
+            effects = syscall_registers(inner);
             preview.does_io = true;
         } else if instruction.op == Op::Syscall {
-            effects = syscall_effects_under(inner.settings, inner.get(Register::V0)).registers;
+            effects = syscall_registers(inner);
             is_double = effects.writes.contains(Register::float(1));
             stored = syscall_buffer(inner).map_or(stored, |(register, length)| (Address(inner.get(register)), length));
             preview.does_io = true;
-        } else if let Some(access) = instruction.like().row().access() {
-            let base = Address(inner.get(instruction.general(Field::S)));
-            let is_indexed = matches!(instruction.added(), Some(Added::LoadIndexed | Added::StoreIndexed));
-            let index = inner.get(instruction.general(Field::T)) as i32;
-            let address = base.offset(if is_indexed { index } else { instruction.signed_immediate() });
+        } else if let Some(addressing) = Addressing::of(instruction) {
+            let (address, access) = (addressing.address(inner), addressing.access);
             preview.access = Some((address, access));
             stored = (address, if access.direction == Access::Store { access.least_bytes() } else { 0 });
         }
@@ -217,15 +239,30 @@ impl Stepper {
 }
 
 fn preview_marie(preview: &mut Preview, machine: &Machine, inner: &marie::Machine, word: u16) {
+    let Some(instruction) = marie::Instruction::decode(word) else { return };
+    preview.does_io = matches!(instruction.op, marie::Op::Input | marie::Op::Output);
+    if let Some(storage) = marie_target(inner, instruction) {
+        preview.may_write(machine, storage);
+    }
+}
+
+/// What a MARIE instruction would write now.
+pub(super) fn marie_target(machine: &marie::Machine, instruction: marie::Instruction) -> Option<Storage> {
     use marie::Op::*;
-    let Some(marie::Instruction { op, operand }) = marie::Instruction::decode(word) else { return };
     let word_at = |pointer: u16| Storage::Word(Address((pointer & marie::ADDRESS_MASK).into()));
-    preview.does_io = matches!(op, Input | Output);
-    match op {
-        Load | LoadImmi | LoadI | Add | AddI | Subt | Input => preview.may_write(machine, Storage::Accumulator),
-        Store | JnS => preview.may_write(machine, word_at(operand)),
-        StoreI => preview.may_write(machine, word_at(inner.memory[usize::from(operand)])),
-        Output | Halt | Skipcond | Jump | JumpI => {}
+    match instruction.op {
+        Load | LoadImmi | LoadI | Add | AddI | Subt | Input => Some(Storage::Accumulator),
+        Store | JnS => Some(word_at(instruction.operand)),
+        StoreI => Some(word_at(machine.memory[usize::from(instruction.operand)])),
+        Output | Halt | Skipcond | Jump | JumpI => None,
+    }
+}
+
+/// The registers that the next syscall uses.
+pub(super) fn syscall_registers(machine: &mips::Machine) -> Effects {
+    match machine.is_process() {
+        true => Effects { reads: linux::registers_read(), writes: linux::registers_written(), ..Effects::default() },
+        false => syscall_effects_under(machine.settings, machine.get(Register::V0)).registers,
     }
 }
 

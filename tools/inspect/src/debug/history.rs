@@ -153,7 +153,7 @@ impl<'a> History<'a> {
         let keypad = self.keypad_answer();
         let path_after = self.data_path_after();
         if let Some(strict) = &mut self.strict {
-            strict.before(&self.machine, &preview);
+            strict.before(&self.machine);
         }
         let traffic = self.cache.as_ref().map(|_| Traffic::before(&self.machine, &preview));
         match self.driver.run_for(&mut self.machine, 1, None) {
@@ -165,7 +165,7 @@ impl<'a> History<'a> {
         }
         let step = Executed { preview, began: self.machine.steps() > steps, ending: self.ending.clone() };
         if let Some(strict) = &mut self.strict {
-            self.findings.extend(strict.after(self.image, &self.machine, &step));
+            self.findings.extend(strict.after(self.image, &self.machine, step.ending.is_some()));
         }
         if let (Some(cache), Some(traffic)) = (&mut self.cache, traffic) {
             cache.observe(&self.machine, step.preview.pc, &traffic.after(&self.machine, &step));

@@ -75,6 +75,17 @@ impl Bounds {
         self.named.get(&pc).copied()
     }
 
+    /// Whether an access needs no [check](Self::check), as nearly none does.
+    #[inline(always)]
+    pub fn is_plainly_within(&self, machine: &Machine, pointer: Tag, address: Address) -> bool {
+        match pointer {
+            Tag::Plain | Tag::Junk(_) => true,
+            Tag::Array(index) => holds(&self.labels[index], address),
+            Tag::Heap => address < machine.heap_end,
+            Tag::Given(_) => false,
+        }
+    }
+
     pub fn check(&self, machine: &Machine, pc: Address, pointer: Tag, address: Address, size: u32) -> Option<Finding> {
         match pointer {
             Tag::Heap if address >= machine.heap_end && machine.layout().data.contains(address) => {

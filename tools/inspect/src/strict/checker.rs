@@ -7,7 +7,6 @@ use mariner_runtime::{Ending, Machine};
 
 use super::{Checks, Strict};
 use crate::source::Source;
-use crate::step::{Executed, Stepper};
 
 /// A kind of mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +49,6 @@ pub struct Given {
 
 pub struct Checker<'a> {
     image: &'a Image,
-    stepper: Stepper,
     strict: Strict,
 }
 
@@ -58,10 +56,10 @@ impl<'a> Checker<'a> {
     pub fn new(image: &'a Image, machine: &Machine, checks: &[Check], given: &Given) -> Self {
         let mut strict = Strict::new(&Source::new(image), machine);
         strict.chosen = Some(checks.to_vec());
-        if let (Checks::Mips { values, .. }, Machine::Mips(machine)) = (&mut strict.checks, machine) {
-            values.give(machine, given);
+        if let (Checks::Mips(checks), Machine::Mips(machine)) = (&mut strict.checks, machine) {
+            checks.values.give(machine, given);
         }
-        Self { image, stepper: Stepper::default(), strict }
+        Self { image, strict }
     }
 
     /// Has `execute` run one instruction. Gives its ending, and the first mistake that it shows.
@@ -70,11 +68,9 @@ impl<'a> Checker<'a> {
         machine: &mut Machine,
         execute: impl FnOnce(&mut Machine) -> Option<Ending>,
     ) -> (Option<Ending>, Option<Message>) {
-        let (preview, steps) = (self.stepper.preview(machine), machine.steps());
-        self.strict.before(machine, &preview);
+        self.strict.before(machine);
         let ending = execute(machine);
-        let step = Executed { preview, began: machine.steps() > steps, ending };
-        let finding = self.strict.after(self.image, machine, &step).into_iter().next();
-        (step.ending, finding)
+        let finding = self.strict.after(self.image, machine, ending.is_some()).into_iter().next();
+        (ending, finding)
     }
 }

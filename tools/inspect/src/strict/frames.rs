@@ -6,8 +6,9 @@ use mariner_runtime::mips::{Class, Instruction, Machine, Op, Register, RegisterS
 use rustc_hash::FxHashSet;
 
 use super::finding::Finding;
+use super::plan::Plan;
 use super::shadow::{Junk, Shadow, Tag};
-use crate::step::{Preview, words_of};
+use crate::step::words_of;
 
 /// `$s0` to `$s7`, and `$fp`.
 pub(super) const SAVED: RegisterSet = RegisterSet(0x40ff_0000);
@@ -88,18 +89,23 @@ impl Frames {
         Self { outer: Vec::new(), current, pending: None, procedures: procedures(program), link_offset }
     }
 
-    pub fn after(&mut self, machine: &Machine, preview: &Preview, shadow: &mut Shadow, findings: &mut Vec<Finding>) {
-        let Some((instruction, effects)) = preview.instruction else { return };
-        if machine.layout().kernel_text.contains(preview.pc) {
+    pub fn is_procedure(&self, address: Address) -> bool {
+        self.procedures.contains(&address)
+    }
+
+    #[inline(always)]
+    pub fn after(&mut self, machine: &Machine, plan: &Plan, shadow: &mut Shadow, findings: &mut Vec<Finding>) {
+        if plan.is_in_handler {
             return;
         }
-        self.note_writes(machine, preview, effects.writes);
-        let has_jumped = machine.last_jump.is_some_and(|jump| jump.from == preview.pc)
+        let instruction = plan.instruction;
+        self.note_writes(machine, plan);
+        let has_jumped = machine.last_jump.is_some_and(|jump| jump.from == plan.pc)
             && (machine.delayed_jump.is_some() || machine.last_jump.is_some_and(|jump| jump.to == machine.pc));
         if has_jumped && self.pending.is_none() {
             self.pending = Some(match instruction.op {
-                op if op.row().class() == Class::Call => Transfer::Call(preview.pc),
-                Op::Jr => Transfer::Indirect(preview.pc, instruction.general(Field::S)),
+                op if op.row().class() == Class::Call => Transfer::Call(plan.pc),
+                Op::Jr => Transfer::Indirect(plan.pc, instruction.general(Field::S)),
                 _ => Transfer::Other,
             });
         }
@@ -109,19 +115,21 @@ impl Frames {
         match self.pending.take() {
             Some(Transfer::Call(call)) => self.enter(machine, call),
             Some(Transfer::Indirect(at, register)) => self.jump(machine, at, register, shadow, findings),
-            None if machine.pc == preview.pc.offset(4) => findings.extend(self.run_on(preview.pc, machine.pc)),
+            None if plan.precedes_procedure && machine.pc == plan.pc.offset(4) => {
+                findings.extend(self.run_on(plan.pc, machine.pc))
+            }
             _ => {}
         }
     }
 
-    fn note_writes(&mut self, machine: &Machine, preview: &Preview, writes: RegisterSet) {
-        let frame = &mut self.current;
+    fn note_writes(&mut self, machine: &Machine, plan: &Plan) {
+        let (frame, writes) = (&mut self.current, plan.writes);
         for register in writes.iter().filter(|register| register.index() < 32) {
-            frame.first_writes[register.index()].get_or_insert(preview.pc);
+            frame.first_writes[register.index()].get_or_insert(plan.pc);
         }
         frame.touched |= writes;
         frame.returned = frame.returned - writes;
-        frame.reloaded = if preview.access.is_some() { frame.reloaded | writes } else { frame.reloaded - writes };
+        frame.reloaded = if plan.addressing.is_some() { frame.reloaded | writes } else { frame.reloaded - writes };
         frame.lowest_stack = frame.lowest_stack.min(machine.get(Register::SP));
     }
 
@@ -135,7 +143,7 @@ impl Frames {
 
     /// Control has gone from the statement at `from` to the one after it, at `to`.
     fn run_on(&mut self, from: Address, to: Address) -> Option<Finding> {
-        let falls = self.procedures.contains(&to) && self.current.entry != to;
+        let falls = self.is_procedure(to) && self.current.entry != to;
         self.current.has_fallen |= falls;
         falls.then_some(Finding::FellInto { from, procedure: to })
     }

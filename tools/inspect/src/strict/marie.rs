@@ -1,12 +1,12 @@
 //! Finds a MARIE program running from its code into its data, or taking an operand for a number.
 
 use mariner_runtime::image::{Address, Program};
-use mariner_runtime::marie::{Instruction, Op};
+use mariner_runtime::marie::{Instruction, Machine, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::Finding;
 use crate::source::Source;
-use crate::step::{Preview, Storage};
+use crate::step::{Storage, marie_target};
 
 /// Where the display starts. Its words are black until they are set.
 const DISPLAY: u16 = 0xf00;
@@ -59,25 +59,28 @@ impl DataWords {
         Self { words, bare_reads, ..Self::default() }
     }
 
-    pub fn before(&mut self, preview: &Preview) -> Option<Finding> {
-        let stored = |storage| if let Storage::Word(address) = storage { Some(address) } else { None };
-        self.written.extend(preview.writes.iter().filter_map(|write| stored(write.storage)));
-        self.ran_into_data(preview).or_else(|| self.took_for_number(preview))
+    pub fn before(&mut self, machine: &Machine) -> Option<Finding> {
+        let word = machine.memory.get(machine.pc.0 as usize).copied();
+        let target = word.and_then(Instruction::decode).and_then(|instruction| marie_target(machine, instruction));
+        if let Some(Storage::Word(address)) = target {
+            self.written.insert(address);
+        }
+        self.ran_into_data(machine.pc, word).or_else(|| self.took_for_number(machine.pc))
     }
 
     /// A program that stores at the address too means it as one.
-    fn took_for_number(&self, preview: &Preview) -> Option<Finding> {
-        let &(operand, is_instruction) = self.bare_reads.get(&preview.pc).filter(|_| !self.is_lost)?;
-        let is_meant = self.written.contains(&Address(operand.into())) || self.written.contains(&preview.pc);
-        (!is_meant).then_some(Finding::NumberAsAddress { at: preview.pc, operand, is_instruction })
+    fn took_for_number(&self, pc: Address) -> Option<Finding> {
+        let &(operand, is_instruction) = self.bare_reads.get(&pc).filter(|_| !self.is_lost)?;
+        let is_meant = self.written.contains(&Address(operand.into())) || self.written.contains(&pc);
+        (!is_meant).then_some(Finding::NumberAsAddress { at: pc, operand, is_instruction })
     }
 
-    fn ran_into_data(&mut self, preview: &Preview) -> Option<Finding> {
-        let from = self.previous.replace(preview.pc).filter(|_| !self.is_lost)?;
-        let finding = match *self.words.get(&preview.pc)? {
-            Data::Number(word) if preview.word == Some(word.into()) => Finding::RanData { from, at: preview.pc },
+    fn ran_into_data(&mut self, pc: Address, word: Option<u16>) -> Option<Finding> {
+        let from = self.previous.replace(pc).filter(|_| !self.is_lost)?;
+        let finding = match *self.words.get(&pc)? {
+            Data::Number(number) if word == Some(number) => Finding::RanData { from, at: pc },
             Data::Number(_) => return None,
-            Data::ReturnAddress => Finding::RanReturnAddress { from, at: preview.pc },
+            Data::ReturnAddress => Finding::RanReturnAddress { from, at: pc },
         };
         self.is_lost = true;
         Some(finding)

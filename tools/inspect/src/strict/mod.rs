@@ -4,25 +4,26 @@ mod bounds;
 pub(super) mod checker;
 mod files;
 mod finding;
+mod flow;
 mod frames;
 mod marie;
+mod mips;
+mod plan;
 mod shadow;
 mod values;
 
-use mariner_runtime::Machine;
 use mariner_runtime::image::{Address, Image, Program};
-use mariner_runtime::mips::Service;
 use mariner_runtime::report::{Message, Note, call_chain};
+use mariner_runtime::{Ending, Machine};
 use rustc_hash::FxHashSet;
 
 use super::source::Source;
-use super::step::{Executed, Preview, Storage};
+use super::step::Storage;
 use finding::Finding;
-use frames::Frames;
-use values::Values;
+use mips::MipsChecks;
 
 enum Checks {
-    Mips { values: Box<Values>, frames: Box<Frames> },
+    Mips(Box<MipsChecks>),
     Marie(marie::DataWords),
 }
 
@@ -38,10 +39,9 @@ pub(super) struct Strict {
 impl Strict {
     pub fn new(source: &Source, machine: &Machine) -> Self {
         let checks = match (&source.image.program, machine) {
-            (Program::Mips(program), Machine::Mips(machine)) => Checks::Mips {
-                values: Box::new(Values::new(source, program, machine)),
-                frames: Box::new(Frames::new(program)),
-            },
+            (Program::Mips(program), Machine::Mips(machine)) => {
+                Checks::Mips(Box::new(MipsChecks::new(source, program, machine)))
+            }
             _ => Checks::Marie(marie::DataWords::new(source)),
         };
         Self { checks, chosen: None, findings: Vec::new(), reported: FxHashSet::default() }
@@ -50,40 +50,51 @@ impl Strict {
     /// For a run whose past is unknown: every register and word counts as set, and no call as open.
     pub fn midway(source: &Source, machine: &Machine) -> Self {
         let mut strict = Self::new(source, machine);
-        if let Checks::Mips { values, .. } = &mut strict.checks {
-            values.trust_everything();
+        if let Checks::Mips(checks) = &mut strict.checks {
+            checks.values.trust_everything();
         }
         strict
     }
 
     /// Counts a register or word as set, by someone other than the program.
     pub fn trust(&mut self, storage: Storage) {
-        if let Checks::Mips { values, .. } = &mut self.checks {
-            values.shadow.trust(storage);
+        if let Checks::Mips(checks) = &mut self.checks {
+            checks.values.shadow.trust(storage);
         }
     }
 
-    pub fn before(&mut self, machine: &Machine, preview: &Preview) {
+    pub fn before(&mut self, machine: &Machine) {
         match (&mut self.checks, machine) {
-            (Checks::Mips { values, .. }, Machine::Mips(machine)) => {
-                values.before(machine, preview, &mut self.findings)
-            }
-            (Checks::Marie(data), _) => self.findings.extend(data.before(preview)),
+            (Checks::Mips(checks), Machine::Mips(machine)) => checks.before(machine, &mut self.findings),
+            (Checks::Marie(data), Machine::Marie(machine)) => self.findings.extend(data.before(machine)),
             _ => {}
         }
     }
 
     /// Gives a message for each new finding of the step.
-    pub fn after(&mut self, image: &Image, machine: &Machine, step: &Executed) -> Vec<Message> {
-        if let (Checks::Mips { values, frames }, Machine::Mips(machine), None) =
-            (&mut self.checks, machine, &step.ending)
-        {
-            values.after(machine, &step.preview, &mut self.findings);
-            if values.service == Some(Service::Open) {
-                self.findings.extend(files::misplaced(image, machine, step.preview.pc));
-            }
-            frames.after(machine, &step.preview, &mut values.shadow, &mut self.findings);
+    pub fn after(&mut self, image: &Image, machine: &Machine, has_ended: bool) -> Vec<Message> {
+        if let (Checks::Mips(checks), Machine::Mips(machine), false) = (&mut self.checks, machine, has_ended) {
+            checks.after(image, machine, &mut self.findings);
         }
+        self.messages(image, machine)
+    }
+
+    /// Checks and runs one or more instructions, which is quicker than `before` and `after`. Only the last of them
+    /// has messages.
+    pub fn run(&mut self, image: &Image, machine: &mut Machine, until_steps: u64) -> (Option<Ending>, Vec<Message>) {
+        let ending = match (&mut self.checks, &mut *machine) {
+            (Checks::Mips(checks), Machine::Mips(machine)) => {
+                checks.run(image, machine, until_steps, &mut self.findings)
+            }
+            _ => {
+                self.before(machine);
+                machine.run(machine.steps() + 1, |_| false)
+            }
+        };
+        (ending, self.messages(image, machine))
+    }
+
+    fn messages(&mut self, image: &Image, machine: &Machine) -> Vec<Message> {
         if self.findings.is_empty() {
             return Vec::new();
         }

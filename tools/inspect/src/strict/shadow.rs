@@ -38,6 +38,12 @@ pub(super) enum Tag {
     Heap,
 }
 
+impl Tag {
+    pub fn is_pointer(self) -> bool {
+        matches!(self, Self::Array(_) | Self::Given(_) | Self::Heap)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Word {
     pub tag: Tag,
@@ -47,13 +53,16 @@ pub(super) struct Word {
 
 pub(super) struct Shadow {
     registers: [Tag; Register::COUNT],
+    /// The registers whose tags are junk.
+    junk: RegisterSet,
     /// Every stack word that has been stored, and any other word whose tag is not plain.
     pub words: FxHashMap<Address, Word>,
 }
 
 impl Shadow {
     pub fn new(set: RegisterSet) -> Self {
-        let mut shadow = Self { registers: [Tag::Plain; Register::COUNT], words: FxHashMap::default() };
+        let mut shadow =
+            Self { registers: [Tag::Plain; Register::COUNT], junk: RegisterSet::EMPTY, words: FxHashMap::default() };
         for register in Register::all().filter(|register| !set.contains(*register)) {
             shadow.set(register, Tag::Junk(Junk::NeverSet { register, copied_at: None }));
         }
@@ -64,9 +73,19 @@ impl Shadow {
         self.registers[register.index()]
     }
 
+    pub fn junk(&self) -> RegisterSet {
+        self.junk
+    }
+
+    #[inline(always)]
     pub fn set(&mut self, register: Register, tag: Tag) {
-        if register != Register::ZERO {
-            self.registers[register.index()] = tag;
+        if register == Register::ZERO {
+            return;
+        }
+        match (std::mem::replace(&mut self.registers[register.index()], tag), tag) {
+            (_, Tag::Junk(_)) => self.junk |= RegisterSet::of(register),
+            (Tag::Junk(_), _) => self.junk = self.junk - RegisterSet::of(register),
+            _ => {}
         }
     }
 
@@ -87,9 +106,10 @@ impl Shadow {
             (Junk::NeverSet { register, .. }, Junk::NeverSet { register: other, .. }) => register == other,
             _ => junk == other,
         };
-        self.registers
-            .iter_mut()
-            .filter(|tag| matches!(tag, Tag::Junk(other) if same(*other)))
-            .for_each(|tag| *tag = Tag::Plain);
+        for register in self.junk.iter() {
+            if matches!(self.get(register), Tag::Junk(other) if same(other)) {
+                self.set(register, Tag::Plain);
+            }
+        }
     }
 }

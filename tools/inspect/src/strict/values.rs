@@ -1,25 +1,37 @@
 //! Follows values through registers and memory, to find junk that is used and pointers that leave their array.
 
-use mariner_runtime::Access;
 use mariner_runtime::image::{Address, MipsProgram};
 use mariner_runtime::mips::operand::Field;
 use mariner_runtime::mips::{Instruction, Machine, Op, Register, RegisterSet, Service};
+use smallvec::SmallVec;
 
 use super::bounds::Bounds;
 use super::checker::Given;
 use super::finding::Finding;
+use super::flow::Flow;
+use super::plan::Plan;
 use super::shadow::{Junk, Shadow, Tag, Word};
 use crate::source::Source;
-use crate::step::{Preview, Storage, syscall_buffer, words_of};
+use crate::step::{syscall_buffer, words_of};
+
+/// What a syscall may fill.
+struct Buffer {
+    pointer: Tag,
+    start: Address,
+    /// Each of its words, with what that held.
+    old: Vec<(Address, u32)>,
+}
 
 pub(super) struct Values {
     pub shadow: Shadow,
-    bounds: Bounds,
+    pub bounds: Bounds,
     /// Stack words from here up hold the program's arguments.
     arguments: Option<Address>,
-    /// For a syscall that is running: its service, and its buffer's tag, start and length.
+    /// For a load or store that is running.
+    address: Address,
+    /// For a syscall that is running.
     pub service: Option<Service>,
-    buffer: Option<(Tag, Address, u32)>,
+    buffer: Option<Buffer>,
 }
 
 impl Values {
@@ -30,6 +42,7 @@ impl Values {
             shadow: Shadow::new(arguments.chain([Register::GP, Register::SP, Register::RA]).collect()),
             bounds: Bounds::new(source, program),
             arguments: has_arguments.then(|| Address(machine.get(Register::SP))),
+            address: Address(0),
             service: None,
             buffer: None,
         }
@@ -56,73 +69,101 @@ impl Values {
     }
 
     /// Checks what the instruction uses.
-    pub fn before(&mut self, machine: &Machine, preview: &Preview, findings: &mut Vec<Finding>) {
-        let Some((instruction, effects)) = preview.instruction else { return };
-        let is_syscall = instruction.op == Op::Syscall;
-        self.service = Service::from_number(machine.get(Register::V0)).filter(|_| is_syscall);
-        let buffer = is_syscall.then(|| syscall_buffer(machine)).flatten();
-        self.buffer =
-            buffer.map(|(register, length)| (self.shadow.get(register), Address(machine.get(register)), length));
+    #[inline(always)]
+    pub fn before(&mut self, machine: &Machine, plan: &Plan, findings: &mut Vec<Finding>) {
+        self.service = None;
+        if let Some(addressing) = &plan.addressing {
+            self.address = addressing.address(machine);
+        } else if plan.instruction.op == Op::Syscall {
+            self.before_syscall(machine);
+        }
         // A handler saves and inspects whatever the program left.
-        if machine.layout().kernel_text.contains(preview.pc) {
+        if plan.is_in_handler {
             return;
         }
-        for register in self.used(machine, preview, instruction, effects.reads).iter() {
-            if let Tag::Junk(junk) = self.shadow.get(register)
-                && !is_argument_count(junk, instruction)
-            {
-                findings.push(Finding::Junk { junk, register, used_at: preview.pc });
-                self.shadow.forgive(junk);
-            }
+        if !(plan.reads & self.shadow.junk()).is_empty() {
+            self.check_junk(machine, plan, findings);
         }
-        if let Some((address, access)) = preview.access {
-            let pointer = self.shadow.get(instruction.general(Field::S));
-            findings.extend(self.bounds.check(machine, preview.pc, pointer, address, access.least_bytes()));
-            // A load may take a string's end as part of a word, but a store spoils what comes after it.
-            if matches!(pointer, Tag::Given(_))
-                && preview.writes.iter().any(|it| matches!(it.storage, Storage::Word(_)))
-            {
-                let last = address.offset(access.least_bytes() as i32 - 1);
-                findings.extend(self.bounds.check(machine, preview.pc, pointer, last, 1));
-            }
+        if let Some(addressing) = &plan.addressing
+            && let pointer = self.shadow.get(addressing.base)
+            && !self.bounds.is_plainly_within(machine, pointer, self.address)
+        {
+            self.check_bounds(machine, plan, pointer, addressing.access.least_bytes(), findings);
         }
     }
 
-    /// Gives tags to what the instruction wrote.
-    pub fn after(&mut self, machine: &Machine, preview: &Preview, findings: &mut Vec<Finding>) {
-        let Some((instruction, effects)) = preview.instruction else { return };
-        match preview.access {
-            Some((address, access)) if access.direction == Access::Store => {
-                self.store(machine, instruction, address, access.least_bytes())
-            }
-            Some((address, access)) => {
-                for (register, word) in effects.writes.iter().zip(words_of(address, 8)) {
-                    let tag = self.load(machine, preview.pc, word, access.least_bytes());
-                    self.shadow.set(register, tag);
+    /// Gives tags to what the instruction wrote. An address plus a number is still an address in the same array.
+    #[inline(always)]
+    pub fn after(&mut self, machine: &Machine, plan: &Plan, findings: &mut Vec<Finding>) {
+        let pointer = |register| Some(self.shadow.get(register)).filter(|tag| tag.is_pointer());
+        let size = || plan.addressing.map_or(0, |addressing| addressing.access.least_bytes());
+        let tag = match plan.flow {
+            Flow::Number => Tag::Plain,
+            Flow::Array(index) => Tag::Array(index),
+            Flow::Copy(source) => self.copy(source, plan.pc),
+            Flow::CopyPair => return self.copy_pair(plan),
+            Flow::Offset(source) => pointer(source).unwrap_or_default(),
+            Flow::Sum(left, right) => pointer(left).xor(pointer(right)).unwrap_or_default(),
+            Flow::Difference(left, right) => pointer(left).filter(|_| pointer(right).is_none()).unwrap_or_default(),
+            Flow::Load => {
+                let word = Address(self.address.0 & !3);
+                self.shadow.set(plan.target, self.load(machine, plan.pc, word, size()));
+                if let Some(second) = plan.other_targets.iter().next() {
+                    self.shadow.set(second, self.load(machine, plan.pc, word.offset(4), size()));
                 }
                 return;
             }
-            None => {}
-        }
-        if let Some((pointer, start, length)) = self.buffer {
-            findings.extend(self.fill(machine, preview, pointer, start, length));
-        }
-        let tags = match copied(instruction, effects.reads) {
-            Some(sources) => sources.iter().map(|source| copy(self.shadow.get(source), source, preview.pc)).collect(),
-            None => smallvec::SmallVec::<[Tag; 2]>::from_elem(self.result(instruction, preview.pc), 1),
+            Flow::Store => {
+                self.store(machine, plan.instruction, self.address, size());
+                Tag::Plain
+            }
+            Flow::Syscall => {
+                findings.extend(self.fill(machine, plan.pc));
+                if self.service == Some(Service::Allocate) { Tag::Heap } else { Tag::Plain }
+            }
         };
-        for (index, register) in effects.writes.iter().enumerate() {
-            self.shadow.set(register, tags.get(index).copied().unwrap_or_default());
+        self.shadow.set(plan.target, tag);
+        for register in plan.other_targets.iter() {
+            self.shadow.set(register, Tag::Plain);
         }
     }
 
-    /// The registers whose values matter to the instruction, which leaves out those that it only copies.
-    fn used(&self, machine: &Machine, preview: &Preview, instruction: Instruction, reads: RegisterSet) -> RegisterSet {
+    fn before_syscall(&mut self, machine: &Machine) {
+        self.service = Service::from_number(machine.get(Register::V0));
+        self.buffer = syscall_buffer(machine).map(|(register, length)| {
+            let start = Address(machine.get(register));
+            let old = words_of(start, length).map(|word| (word, machine.peek(word).unwrap_or(0))).collect();
+            Buffer { pointer: self.shadow.get(register), start, old }
+        });
+    }
+
+    fn check_junk(&mut self, machine: &Machine, plan: &Plan, findings: &mut Vec<Finding>) {
+        for register in self.used(machine, plan).iter() {
+            if let Tag::Junk(junk) = self.shadow.get(register)
+                && !is_argument_count(junk, plan.instruction)
+            {
+                findings.push(Finding::Junk { junk, register, used_at: plan.pc });
+                self.shadow.forgive(junk);
+            }
+        }
+    }
+
+    fn check_bounds(&self, machine: &Machine, plan: &Plan, pointer: Tag, size: u32, findings: &mut Vec<Finding>) {
+        findings.extend(self.bounds.check(machine, plan.pc, pointer, self.address, size));
+        // A load may take a string's end as part of a word, but a store spoils what comes after it.
+        if matches!(pointer, Tag::Given(_)) && plan.flow == Flow::Store {
+            findings.extend(self.bounds.check(machine, plan.pc, pointer, self.address.offset(size as i32 - 1), 1));
+        }
+    }
+
+    /// Those of the instruction's reads whose values matter to it, which leaves out those that it only copies.
+    fn used(&self, machine: &Machine, plan: &Plan) -> RegisterSet {
         use Op::*;
+        let Plan { instruction, reads, .. } = *plan;
         let (s, t) = (instruction.general(Field::S), instruction.general(Field::T));
         match instruction.op {
             // Only a store to the stack has a good reason to copy what a call may have changed.
-            _ if copied(instruction, reads).is_some() => reads
+            _ if matches!(plan.flow, Flow::Copy(_) | Flow::CopyPair) => reads
                 .iter()
                 .filter(|source| matches!(self.shadow.get(*source), Tag::Junk(Junk::Clobbered { .. })))
                 .collect(),
@@ -139,26 +180,26 @@ impl Values {
             }
             // Any number names a random stream.
             Syscall if matches!(machine.get(Register::V0), 40..=44) => reads - RegisterSet::of(Register::A0),
-            Sb | Sh | Sw if preview.access.is_some_and(|(address, _)| !is_save(machine, preview.pc, t, address)) => {
-                reads
-            }
-            _ if preview.access.is_some() => RegisterSet::of(s),
+            Sb | Sh | Sw if !is_save(machine, plan.pc, t, self.address) => reads,
+            _ if plan.addressing.is_some() => RegisterSet::of(s),
             _ => reads,
         }
     }
 
-    /// The tag of a computed value: an address plus a number is still an address in the same array.
-    fn result(&self, instruction: Instruction, pc: Address) -> Tag {
-        let pointer = |field| {
-            Some(self.shadow.get(instruction.general(field)))
-                .filter(|tag| matches!(tag, Tag::Array(_) | Tag::Given(_) | Tag::Heap))
-        };
-        match (instruction.op, pointer(Field::S), pointer(Field::T)) {
-            (Op::Syscall, ..) if self.service == Some(Service::Allocate) => Tag::Heap,
-            (Op::Lui, ..) => self.bounds.array_named_at(pc).map_or(Tag::Plain, Tag::Array),
-            (Op::Addi | Op::Addiu | Op::Ori, Some(tag), _) => tag,
-            (Op::Add | Op::Addu | Op::Sub | Op::Subu, Some(tag), None) | (Op::Add | Op::Addu, None, Some(tag)) => tag,
-            _ => Tag::Plain,
+    /// The tag of a copy of `source`, made at `pc`.
+    fn copy(&self, source: Register, pc: Address) -> Tag {
+        match self.shadow.get(source) {
+            Tag::Junk(Junk::NeverSet { register, .. }) if register == source => {
+                Tag::Junk(Junk::NeverSet { register, copied_at: Some(pc) })
+            }
+            tag => tag,
+        }
+    }
+
+    fn copy_pair(&mut self, plan: &Plan) {
+        let tags: SmallVec<[Tag; 2]> = plan.reads.iter().map(|source| self.copy(source, plan.pc)).collect();
+        for (register, tag) in plan.writes.iter().zip(tags) {
+            self.shadow.set(register, tag);
         }
     }
 
@@ -196,28 +237,18 @@ impl Values {
     }
 
     /// Marks a syscall's buffer as set, and checks how far the syscall changed it.
-    fn fill(
-        &mut self,
-        machine: &Machine,
-        preview: &Preview,
-        pointer: Tag,
-        start: Address,
-        length: u32,
-    ) -> Option<Finding> {
-        words_of(start, length).for_each(|word| self.put(machine, word, Tag::Plain));
-        let last = preview.writes.iter().rev().find_map(|write| {
-            let Storage::Word(word) = write.storage else { return None };
-            let changed_bits = (machine.peek(word)? ^ write.old as u32).checked_ilog2()?;
+    fn fill(&mut self, machine: &Machine, pc: Address) -> Option<Finding> {
+        let Buffer { pointer, start, old } = self.buffer.take()?;
+        old.iter().for_each(|&(word, _)| self.put(machine, word, Tag::Plain));
+        let last = old.iter().rev().find_map(|&(word, old)| {
+            let changed_bits = (machine.peek(word)? ^ old).checked_ilog2()?;
             Some(word.offset(changed_bits as i32 / 8))
         })?;
         // A file may be read into a record whose fields have labels, but a line of text is not.
         let is_line = self.service != Some(Service::Read) && pointer == Tag::Plain;
         let pointer = self.bounds.label_at(start).filter(|_| is_line).map_or(pointer, Tag::Array);
         let first_past = self.bounds.next_data(pointer).filter(|next| *next < last);
-        [first_past, Some(last)]
-            .into_iter()
-            .flatten()
-            .find_map(|byte| self.bounds.check(machine, preview.pc, pointer, byte, 0))
+        [first_past, Some(last)].into_iter().flatten().find_map(|byte| self.bounds.check(machine, pc, pointer, byte, 0))
     }
 }
 
@@ -227,29 +258,6 @@ fn is_on_stack(machine: &Machine, address: Address) -> bool {
         false => layout.stack.contains(address),
         true => (machine.get(Register::SP).max(machine.heap_end.0).saturating_sub(64)..=layout.stack.last)
             .contains(&address.0),
-    }
-}
-
-/// The sources of an instruction that only moves values.
-fn copied(instruction: Instruction, reads: RegisterSet) -> Option<RegisterSet> {
-    use Op::*;
-    let has_zero = [Field::S, Field::T].map(|field| instruction.general(field)).contains(&Register::ZERO);
-    let is_copy = match instruction.op {
-        Add | Addu | Or | Xor => has_zero,
-        Addi | Addiu | Ori => instruction.unsigned_immediate() == 0,
-        Mfhi | Mflo | Mthi | Mtlo | Mfc1 | Mtc1 | MovS | MovD => true,
-        _ => false,
-    };
-    is_copy.then_some(reads)
-}
-
-/// The tag of a copy of `source`, made at `pc`.
-fn copy(tag: Tag, source: Register, pc: Address) -> Tag {
-    match tag {
-        Tag::Junk(Junk::NeverSet { register, .. }) if register == source => {
-            Tag::Junk(Junk::NeverSet { register, copied_at: Some(pc) })
-        }
-        _ => tag,
     }
 }
 
