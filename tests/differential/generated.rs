@@ -15,8 +15,19 @@ use crate::random::Dice;
 use crate::{marie, mips};
 
 const QUICK_SHARE: u64 = 1000;
-pub const PASSES: [&str; 10] =
-    ["checks", "forward", "hoist", "if_convert", "inline", "nan", "promote", "temporaries", "unroll", "version"];
+pub const PASSES: [&str; 11] = [
+    "checks",
+    "forward",
+    "hoist",
+    "if_convert",
+    "inline",
+    "nan",
+    "promote",
+    "spans",
+    "temporaries",
+    "unroll",
+    "version",
+];
 pub const INPUT: &str = "3\n-7\n2147\n0\n12\n5\n1\n-1\n";
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -168,5 +179,5 @@ fn mips_programs_do_the_same_on_both_engines() {
 
 #[test]
 fn marie_programs_do_the_same_on_both_engines() {
-    run("generated.mas", marie::generate, &["checks", "nan", "temporaries", "version"], |_| {});
+    run("generated.mas", marie::generate, &["checks", "nan", "spans", "temporaries", "version"], |_| {});
 }

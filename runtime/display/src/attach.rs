@@ -16,7 +16,7 @@ use crate::canvas::watch_initial_data;
 use crate::link::{LineInput, Link};
 use crate::screen::Screen;
 use crate::session::Session;
-use crate::{Mode, Picture, Settings};
+use crate::{Mode, Picture, Settings, detect};
 
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
@@ -96,6 +96,7 @@ fn attend(
     }
     let session = Handle::attach(Arc::clone(&link), settings, machine, mode)?;
     session.lock().advises = true;
+    session.lock().may_read_clock = detect::may_read_clock(image);
     let _keys = connect_input(&link, &session, settings, machine, mode);
     let mut serve = || {
         screen.serve(&link);

@@ -1,9 +1,9 @@
 //! Finds out from a program itself which devices it wants.
 
 use mariner_runtime::image::{Address, Image, MarieProgram, MipsProgram, Program, SourceFile};
+use mariner_runtime::marie;
 use mariner_runtime::mips::operand::Field;
-use mariner_runtime::mips::{Instruction, Op, Service};
-use mariner_runtime::{marie, mips};
+use mariner_runtime::mips::{Instruction, Op, Register, Service};
 
 use crate::header::Header;
 use crate::{Bitmap, Size};
@@ -73,15 +73,31 @@ fn likely_base(files: &[SourceFile]) -> Address {
     [0x1000_8000, 0x1004_0000, 0x1000_0000].map(Address).into_iter().find(is_named).unwrap_or(Bitmap::MARS_DEFAULT.base)
 }
 
+/// The service whose number the instruction loads into `$v0`.
+fn service_set_by(word: u32) -> Option<Service> {
+    let service = Service::from_number(word & 0xffff)?;
+    let found = Instruction::decode(word).filter(|found| matches!(found.op, Op::Addi | Op::Addiu | Op::Ori))?;
+    ([Field::S, Field::T].map(|field| found.general(field)) == [Register::ZERO, Register::V0]).then_some(service)
+}
+
 /// Whether the program loads the number of a MIDI service into `$v0`.
 pub fn plays_notes(program: &MipsProgram) -> bool {
-    let is_midi =
-        |word: u32| matches!(Service::from_number(word & 0xffff), Some(Service::StartNote | Service::PlayNote));
-    program.words().filter(|&(_, word)| is_midi(word)).filter_map(|(_, word)| Instruction::decode(word)).any(|found| {
-        let [source, target] = [Field::S, Field::T].map(|field| mips::Register::general(found.field(field)));
-        matches!(found.op, Op::Addi | Op::Addiu | Op::Ori)
-            && (source, target) == (mips::Register::ZERO, mips::Register::V0)
-    })
+    program.words().any(|(_, word)| matches!(service_set_by(word), Some(Service::StartNote | Service::PlayNote)))
+}
+
+/// Whether the program asks for the time, or makes a syscall whose number is not plain to see.
+pub(crate) fn may_read_clock(image: &Image) -> bool {
+    let Program::Mips(program) = &image.program else { return false };
+    let mut is_number_plain = false;
+    let may_read = |(_, word): (Address, u32)| {
+        let Some(instruction) = Instruction::decode(word) else { return false };
+        let was_plain = is_number_plain;
+        if instruction.op == Op::Syscall || instruction.effects().writes.contains(Register::V0) {
+            is_number_plain = service_set_by(word).is_some();
+        }
+        service_set_by(word) == Some(Service::Time) || (instruction.op == Op::Syscall && !was_plain)
+    };
+    image.is_executable() || program.settings.self_modifying || program.words().any(may_read)
 }
 
 /// Whether the source names the address of a keyboard word.

@@ -35,6 +35,8 @@ const TIME_TO_DRAW: Duration = Duration::from_secs(3);
 /// A program that changes this many frames, with no sleep and no input, is an animation with nothing to pace it.
 const FRAMES_OF_ANIMATION: u32 = 30;
 
+/// How many slices of the virtual clock are run as one while nothing can tell the difference.
+const SLICES_AT_ONCE: u64 = 100;
 /// A speed at which MARIE's display can be watched.
 const MARIE_SPEED: u64 = 1000;
 
@@ -44,6 +46,9 @@ pub(crate) struct Session {
     /// Whether piped standard input is the keyboard.
     pub keys_are_piped: bool,
     pub has_step_limit: bool,
+    pub may_read_clock: bool,
+    /// Nothing depends on when the next slices end.
+    is_timeless: bool,
     pub frames: Frames,
     sound: Sound,
     script: KeyQueue,
@@ -73,6 +78,8 @@ impl Session {
             settings: settings.clone(),
             keys_are_piped: false,
             has_step_limit: false,
+            may_read_clock: true,
+            is_timeless: false,
             sound: Sound::new(settings.sound && machine.host().clock == Clock::Real, settings.audio.as_deref())?,
             script: presses.clone().collect(),
             keypad_script: presses.collect(),
@@ -91,7 +98,9 @@ impl Session {
     /// How many instructions to run before the session looks again.
     pub fn slice(&self, clock: Clock, is_interpreted: bool) -> u64 {
         match (self.settings.speed, clock) {
-            (speed, Clock::Virtual(_)) => speed.unwrap_or(MARS_SPEED).div_ceil(200),
+            (speed, Clock::Virtual(_)) => {
+                speed.unwrap_or(MARS_SPEED).div_ceil(200) * if self.is_timeless { SLICES_AT_ONCE } else { 1 }
+            }
             (Some(speed), Clock::Real) => speed.div_ceil(1000).min(1_000_000),
             (None, Clock::Real) if is_interpreted => 20_000,
             (None, Clock::Real) => 1_000_000,
@@ -118,6 +127,7 @@ impl Session {
         if let Machine::Mips(machine) = &*machine {
             self.look_elsewhere_in_time(machine);
         }
+        self.is_timeless = !is_idle && machine.steps() >= WATCHED_STEPS && !self.keeps_time();
         let clock = &mut machine.host_mut().clock;
         let cost = Duration::from_secs_f64(steps as f64 / self.settings.speed.unwrap_or(MARS_SPEED) as f64);
         if *clock != Clock::Real {
@@ -258,6 +268,18 @@ impl Session {
             self.has_advised_speed = true;
         }
         Moment::Delay
+    }
+
+    /// Whether the program, its keys or what is saved of it may depend on the time.
+    fn keeps_time(&self) -> bool {
+        let Settings { keys, record, audio, .. } = &self.settings;
+        let has_waited = [Moment::Pause, Moment::Poll].iter().any(|&moment| self.frames.last(moment).is_some());
+        self.may_read_clock
+            || has_waited
+            || keys.is_some()
+            || record.is_some()
+            || audio.is_some()
+            || self.settings.has_lab()
     }
 
     fn is_unpaced(&self, clock: Clock) -> bool {

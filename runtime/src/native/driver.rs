@@ -4,7 +4,8 @@ use std::thread;
 
 use super::state::{Space, Visit};
 use super::{
-    ABANDONED_FRAMES, CLASS_COUNT, Code, Counting, FaultKind, FunctionTable, JUMPED_FROM, OUT_OF_STACK, Target, Watch,
+    ABANDONED_FRAMES, CLASS_COUNT, COMMONEST, Code, Counting, FaultKind, FunctionTable, JUMPED_FROM, OUT_OF_STACK,
+    Target, Watch,
 };
 use crate::image::Address;
 use crate::mips::Instruction;
@@ -200,14 +201,16 @@ impl Code {
             Ok(pc) => self.left_at(machine, space, Address(pc), stop.is_some()),
             Err(trap) => left += self.trapped(machine, space, &trap, &mut stop),
         }
+        let mut by_class = space.context().counters.map(i64::unsigned_abs);
+        let by_class = &mut by_class[1..];
         if self.tables.counting != Counting::Off {
-            *machine.progress_mut().steps += (fuel - left) as u64;
+            let steps = (fuel - left) as u64;
+            *machine.progress_mut().steps += steps;
+            if let Some(&commonest) = self.tables.classes.get(COMMONEST as usize) {
+                by_class[usize::from(commonest)] += steps - by_class.iter().sum::<u64>();
+            }
         }
-        tally
-            .classes
-            .iter_mut()
-            .zip(&space.context().counters[1..])
-            .for_each(|(total, count)| *total += count.unsigned_abs());
+        tally.classes.iter_mut().zip(by_class).for_each(|(total, count)| *total += *count);
         match (stop?, machine) {
             (stop, Machine::Mips(machine)) => machine.interrupt(stop),
             (Interruption::End(ending), _) => Some(ending),
@@ -257,9 +260,9 @@ impl Code {
             if let Machine::Mips(it) = machine { it.peek(it.pc).and_then(Instruction::decode) } else { None };
         let partial = instruction.and_then(|it| it.op.row().access()).filter(|access| access.is_partial);
         let cause = match mark.fault.expect("the mark is a trap's") {
-            // Such an instruction reads its whole word first, after noting the address that it names.
-            FaultKind::UnmappedLoad | FaultKind::UnmappedStore if let Some(access) = partial => {
-                Cause::OutOfRange { access: access.direction, address: Address(first) }
+            // Such a store may read the byte that it names first.
+            FaultKind::UnmappedLoad if let Some(access) = partial => {
+                Cause::OutOfRange { access: access.direction, address }
             }
             FaultKind::AddOverflow => Cause::Overflow { left: first.wrapping_sub(second) as i32, right: second as i32 },
             FaultKind::SubOverflow => Cause::Overflow { left: first.wrapping_add(second) as i32, right: second as i32 },

@@ -15,6 +15,6 @@ pub use driver::{Tally, Until};
 pub use executable::{Advance, Launch, Payload, Play, main};
 #[doc(hidden)]
 pub use identity::Identity;
-pub use tables::{Counting, Entry, FaultKind, FunctionTable, Mark, Site, Tables};
+pub use tables::{COMMONEST, Counting, Entry, FaultKind, FunctionTable, Mark, Site, Tables};
 #[doc(hidden)]
 pub use watch::{Stretch, Watch};

@@ -2,6 +2,11 @@
 
 use crate::codec;
 use crate::image::Address;
+use crate::mips::Op;
+
+/// Code that counts steps need not count those in this operation's class as well.
+#[doc(hidden)]
+pub const COMMONEST: Op = Op::Addu;
 
 /// Why translated code trapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -23,7 +23,7 @@ const REALS: [&str; 12] = [
     "3.0e38",
 ];
 /// Edges of segments, and addresses that wrap.
-const ODD_ADDRESSES: [u32; 10] =
+pub const ODD_ADDRESSES: [u32; 10] =
     [0, 4, 0x0040_0000, 0x0fff_fff8, 0x103f_fff8, 0x7fc0_0004, 0x7fff_fff8, 0x9000_0000, 0xffff_0010, 0xffff_fff8];
 
 impl Generator<'_> {
@@ -108,7 +108,7 @@ impl Generator<'_> {
         let (to, left) = (self.register(), self.register());
         let right = if self.dice.one_in(3) { self.counter() } else { self.register().into() };
         let small = self.dice.pick(&[1, 1, 2, 3, 4, 8, 10, -1, -4]);
-        match self.dice.between(0, 9) {
+        match self.dice.between(0, 11) {
             0..=2 => emit!(
                 self,
                 "{} {to}, {left}, {right}",
@@ -132,6 +132,17 @@ impl Generator<'_> {
                 "{} {to}, {right}, {}",
                 self.dice.pick(&["andi", "sll", "srl", "sra"]),
                 self.dice.pick(&[1, 2, 7, 28, 30])
+            ),
+            9 => {
+                let [up, down] = [(); 2].map(|()| self.dice.pick(&[16, 16, 24, 24, 8]));
+                let (first, second) = self.dice.pick(&[("sll", "sra"), ("sll", "sra"), ("sll", "srl"), ("ror", "ror")]);
+                emit!(self, "{first} {to}, {right}, {up}; {second} {to}, {to}, {down}")
+            }
+            10 => emit!(
+                self,
+                "{} {left}, {right}; {} {to}",
+                self.dice.pick(&["madd", "maddu", "msub", "msubu"]),
+                self.dice.pick(&["mfhi", "mflo"])
             ),
             _ => emit!(self, "move {to}, {right}"),
         }

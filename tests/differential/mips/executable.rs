@@ -1,6 +1,6 @@
 //! Turns a generated program into a compiled executable's image, with release 2's instructions among its words.
 
-use mariner_runtime::image::{Executable, Image, Mapping, Program};
+use mariner_runtime::image::{Address, Executable, Image, Mapping, Program};
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Operand;
 use mariner_runtime::mips::release2::{Added, Meaning, Row, TABLE};
@@ -13,6 +13,10 @@ use crate::random::Dice;
 pub const MARK: &str = "# As an executable.";
 /// `ori $zero, $zero, N` stands for an instruction that the assembler lacks, and `N` seeds its choice.
 const STAND_IN: u32 = 0x3400_0000;
+
+/// The four globals stand for the offset table, so the program changes what is guessed of it.
+const OFFSET_TABLE: Region = Region { first: 0x1001_0000, last: 0x1001_000f };
+const GLOBAL_POINTER: u32 = OFFSET_TABLE.first + 0x7ff0;
 
 const VALUES: [u32; 8] = [8, 9, 10, 11, 12, 4, 2, 21];
 const POINTERS: [u32; 3] = [19, 20, 30];
@@ -40,6 +44,25 @@ impl Generator<'_> {
                 self.observe(register);
             }
         }
+    }
+
+    /// Sets `$gp`, saves and restores it, and reads the offset table through it.
+    pub(super) fn position_independent(&mut self) {
+        let (register, entry) = (self.register(), 4 * self.dice.between(0, 4) - 0x7ff0);
+        emit!(self, "li $gp, {GLOBAL_POINTER:#x}; sw $gp, 8($sp)");
+        match self.dice.between(0, 3) {
+            0 => emit!(self, "addu $gp, $gp, {}", self.dice.pick(&["$zero", "$s0"])),
+            1 => self.slot(),
+            2 => emit!(self, "addiu $t8, $gp, 4; move $t9, $sp; sw $t8, 8($t9)"),
+            _ => {}
+        }
+        if self.dice.one_in(2) {
+            emit!(self, "lw $gp, 8($sp)");
+        }
+        let over = self.label();
+        let jump = self.dice.pick(&["nop", "b {}", "bgez $t6, {}"]).replace("{}", &over);
+        emit!(self, "{jump}; lw {register}, {entry}($gp); {over}:");
+        self.observe(register);
     }
 
     /// Calls that use memory, and that take it away or protect it under a pointer.
@@ -77,7 +100,9 @@ pub fn convert(image: &mut Image) {
         is_executable: !is_writable,
     };
     let mappings = vec![mapping(0x0040_0000, 0x0047_ffff, false), mapping(0x1000_0000, 0x1003_ffff, true)];
-    program.make_executable(&Executable { name: "generated".into(), mappings, ..Executable::default() });
+    let (global_pointer, offset_table) = (Some(Address(GLOBAL_POINTER)), Some(OFFSET_TABLE));
+    let name = "generated".into();
+    program.make_executable(&Executable { name, mappings, global_pointer, offset_table, ..Executable::default() });
 }
 
 /// The others take the place of the instruction that they are like.

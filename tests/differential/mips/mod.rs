@@ -7,6 +7,7 @@ mod control;
 mod data;
 pub mod executable;
 mod expression;
+mod memory;
 mod shapes;
 
 use crate::random::Dice;
@@ -155,7 +156,10 @@ impl Generator<'_> {
     fn statement(&mut self) {
         self.budget -= 1;
         let may_nest = self.budget > 0;
-        match self.dice.between(if may_nest { 0 } else { 26 }, 106) {
+        match self.dice.between(if may_nest { 0 } else { 26 }, 113) {
+            107..=109 => self.unaligned(),
+            110..=111 if self.is_executable => self.position_independent(),
+            110..=113 => self.neighbours(),
             97..=99 | 105.. if self.is_executable => self.linux_call(),
             40..=52 if self.is_executable => self.release2(),
             0..=11 if self.loop_depth < 3 => self.counted_loop(),

@@ -89,6 +89,7 @@ pub fn compile(
             isa,
             plan: &plan,
             scope: settings.scope.as_ref(),
+            memory: guest.memory_map(),
             word,
             is_executable: settings.is_executable,
             debuggable: settings.options.debuggable,

@@ -3,7 +3,7 @@
 use mariner_runtime::image::Address;
 use mariner_runtime::mips::layout::Region;
 
-use crate::ir::{Type, Variable, Variables};
+use crate::ir::{Area, Type, Variable, Variables};
 
 /// Where control goes after a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,10 +73,13 @@ impl Step {
     }
 }
 
+/// The default layout's regions are whole pages of this size, so a table of pages can check an address.
+pub const PAGE_BITS: u32 = 16;
+
 /// What the optimiser may assume of guest memory, in bytes.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryMap {
-    /// Ordinary memory, where an aligned access cannot fault.
+    /// Ordinary memory, where an aligned access cannot fault. Static data comes first.
     pub mapped: Vec<Region>,
     /// Where frames are expected, if that is apart from static data.
     pub stack: Option<Region>,
@@ -84,12 +87,24 @@ pub struct MemoryMap {
     pub table: Vec<u8>,
     /// The runtime keeps the table instead, as the rights of each of a process's pages.
     pub is_paged: bool,
+    /// Nothing is ever mapped within a guard's length of the lowest address, or of the highest.
+    pub has_unmapped_start: bool,
+    pub has_unmapped_end: bool,
 }
 
 impl MemoryMap {
+    /// The mapped region in which an access most likely lands.
+    pub fn expected_region(&self, area: Area) -> Region {
+        self.stack.filter(|_| area == Area::Frame).unwrap_or(self.mapped[0])
+    }
+
+    /// Whether the addresses from `first` to `last` are all in one mapped region.
+    pub fn holds(&self, first: i64, last: i64) -> bool {
+        self.mapped.iter().any(|region| i64::from(region.first) <= first && last <= region.last.into())
+    }
+
     pub fn is_mapped(&self, address: u32, bytes: u8) -> bool {
-        let last = address.checked_add(u32::from(bytes) - 1);
-        self.mapped.iter().any(|region| address >= region.first && last.is_some_and(|last| last <= region.last))
+        self.holds(address.into(), i64::from(address) + i64::from(bytes) - 1)
     }
 }
 

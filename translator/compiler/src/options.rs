@@ -4,7 +4,7 @@ use std::fmt;
 
 use mariner_runtime::image::{Image, MipsProgram, Program};
 use mariner_runtime::mips::MemoryConfig;
-use mariner_runtime::native::Counting;
+use mariner_runtime::native::{COMMONEST, Counting};
 
 use crate::emit::TARGETS;
 use crate::ir::{Variable, Variables};
@@ -45,7 +45,10 @@ impl Options {
 
     pub(crate) fn counters(&self) -> Variables {
         let fuel = (self.counting != Counting::Off).then_some(Variable::FUEL);
-        self.classes.iter().flatten().map(|&class| Variable::class_counter(class)).chain(fuel).collect()
+        // The runtime takes the commonest class to be all the steps that no other counts.
+        let classes = self.classes.as_deref().unwrap_or_default();
+        let counted = classes.iter().filter(|&class| fuel.is_none() || Some(class) != classes.get(COMMONEST as usize));
+        counted.map(|&class| Variable::class_counter(class)).chain(fuel).collect()
     }
 }
 

@@ -48,6 +48,18 @@ pub enum Index {
     Procedures,
 }
 
+/// A byte of guest memory, and some more after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub more: u16,
+    pub area: Area,
+}
+
+impl Span {
+    /// Much less than a page.
+    pub const MOST: u16 = 1024;
+}
+
 /// Conversions give the node's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
@@ -56,10 +68,13 @@ pub enum Unary {
     Narrow,
     Bitcast,
     LeadingZeros,
+    ReverseBytes,
     /// Whether the fuel has run out. It may say no for a bounded number of steps longer.
     FuelSpent,
     /// The byte at this index of the context's read-only table.
     Lookup,
+    /// Whether, by that table, any byte of the span at this address is not ordinary memory.
+    Unmapped(Span),
     /// The number that a guest address has in one of the directory's indexes, or 0.
     Number(Index),
     FloatAbs,

@@ -1,5 +1,6 @@
 //! Natural loops.
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use super::cfg::{Cfg, Dominators, EdgeId};
@@ -45,6 +46,13 @@ impl Loop {
             loops.push(Self { header, blocks, members, innermost, entries });
         }
         loops
+    }
+
+    /// How many loops each block is in.
+    pub fn depths(function: &Function) -> SecondaryMap<BlockId, u32> {
+        let mut depths = SecondaryMap::new();
+        Self::find(function).iter().flat_map(|cycle| &cycle.blocks).for_each(|&block| depths[block] += 1);
+        depths
     }
 
     /// The hot loops that `wanted` picks, of which none may lie in another, each with a new preheader.

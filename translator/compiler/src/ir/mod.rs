@@ -195,12 +195,19 @@ impl Function {
         self.as_binary_constant(value, Binary::Add).unwrap_or((value, 0))
     }
 
-    /// What must all hold for a check to fail. One that if-conversion took out of an arm of a branch has the arm's test second.
-    pub fn check_tests(&self, check: Value) -> &[Value] {
-        let condition = &self[self[check].args[0]];
+    /// What must all hold for a check or a guard to fail. One that if-conversion took out of an arm of a branch has the
+    /// arm's test second.
+    pub fn tests(&self, condition: Value) -> Arguments {
+        let node = &self[condition];
         let is_test = |&arg: &Value| matches!(self[arg].kind, Kind::Compare(_) | Kind::Overflows(_));
-        let has_two = condition.kind == Kind::Binary(Binary::And) && condition.args.iter().all(is_test);
-        if has_two { &condition.args } else { &self[check].args[..1] }
+        let has_two = node.kind == Kind::Binary(Binary::And) && node.args.iter().all(is_test);
+        if has_two { node.args.clone() } else { [condition][..].into() }
+    }
+
+    /// What sends a hot block to a cold one, if it ends in such a branch.
+    pub fn guard(&self, block: BlockId) -> Option<Value> {
+        let Block { exit, cold, .. } = &self[block];
+        exit.condition().filter(|_| !cold && self[exit.edges[0].to].cold && !self[exit.edges[1].to].cold)
     }
 
     /// Whether the block ends by testing the fuel.

@@ -19,7 +19,7 @@ use mariner_runtime::mips::Register;
 
 use super::cfg::Cfg;
 use super::loops::Loop;
-use super::{Access, Area, Callee, Edge, Exit, ExitKind, Function, Kind, Type, Value, Variable};
+use super::{Access, Area, Callee, Edge, Exit, ExitKind, Function, Kind, Type, Unary, Value, Variable};
 
 /// A function, with the image whose registers and labels it names.
 pub struct Text<'a>(pub &'a Function, pub &'a Image);
@@ -118,6 +118,7 @@ impl Text<'_> {
             Kind::Load(access) => self.access("load", access, &node.args),
             Kind::Reload(variable) => format!("reload {}", self.variable(variable)),
             Kind::Call(callee) => format!("call {}", self.call(callee, &node.args)),
+            Kind::Unary(Unary::Unmapped(span)) => format!("unmapped {args}, {}", span.more + 1),
             Kind::Unary(op) => format!("{} {args}", name(op)),
             Kind::Binary(op) => format!("{} {args}", name(op)),
             Kind::Compare(op) => format!("{} {args}", name(op)),

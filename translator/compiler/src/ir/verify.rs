@@ -129,7 +129,7 @@ fn converts(op: Unary, from: Type, to: Type) -> bool {
         SignExtend | ZeroExtend => are_integers && from.bits() < to.bits(),
         Narrow => are_integers && from.bits() > to.bits(),
         Bitcast => matches!((from, to), (I32, F32) | (F32, I32) | (I64, F64) | (F64, I64)),
-        LeadingZeros | Lookup | Number(_) => (from, to) == (I32, I32),
+        LeadingZeros | ReverseBytes | Lookup | Unmapped(_) | Number(_) => (from, to) == (I32, I32),
         FuelSpent => (from, to) == (Counter, I32),
         FloatAbs | FloatNegate | Sqrt | Floor | Ceil | Nearest | Truncate | CanonicalNan => from == to && to.is_float(),
         Resize => from != to && from.is_float() && to.is_float(),

@@ -1,5 +1,7 @@
 //! What a guest's instructions are lifted with: registers, memory, checks and services.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 use mariner_runtime::image::Address;
 use mariner_runtime::native::{CLASS_COUNT, Counting, FaultKind, STOPPED};
@@ -32,6 +34,8 @@ pub struct Builder<'a> {
     uncharged: Uncharged,
     /// The step being lifted, and what was uncharged before it: the interpreter can redo it from there.
     step: (Address, Uncharged),
+    /// The number of its guest block.
+    number: usize,
     in_loop: bool,
 }
 
@@ -115,10 +119,29 @@ impl Builder<'_> {
 
     /// The interpreter redoes the step if `condition` holds. The step must be one that can be begun twice.
     pub fn interpret_if(&mut self, condition: Value) {
+        self.interpret_if_any(&[condition]);
+    }
+
+    /// Each condition is a guard of its own, so that the optimiser can remove one and keep another.
+    pub fn interpret_if_any(&mut self, conditions: &[Value]) {
         if self.options.exact_state && !self.in_loop {
             self.transfer(Transfer::SpillIfMany);
         }
-        self.cold_path(condition, Self::interpret);
+        let (cold, mut rest) = (self.new_block(true), self.block);
+        for &condition in conditions {
+            rest = self.new_block(false);
+            self.branch(condition, cold, rest);
+            self.switch_to(rest);
+        }
+        self.switch_to(cold);
+        self.interpret();
+        self.switch_to(rest);
+    }
+
+    /// The addresses of the guest block that is being lifted. Control comes in only at its start.
+    pub fn guest_block(&self) -> Range<Address> {
+        let block = &self.plan.graph[self.number];
+        block.start..block.whole.next
     }
 
     /// Ends the block by handing the step to the interpreter.
@@ -222,6 +245,7 @@ impl<'a> Builder<'a> {
             calls_functions: false,
             uncharged: Uncharged::default(),
             step: (entry, Uncharged::default()),
+            number: 0,
             in_loop: false,
         };
         builder.reload(Variables::ALL - unit.convention.params);
@@ -252,6 +276,7 @@ impl<'a> Builder<'a> {
     pub(super) fn resume(&mut self, block: BlockId, number: usize, caller: Option<PlaceId>) {
         self.switch_to(block);
         self.move_to(self.plan.graph[number].start, caller);
+        self.number = number;
         self.in_loop = caller.is_some() || self.plan.is_in_loop(number);
     }
 

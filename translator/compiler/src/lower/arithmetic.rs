@@ -5,30 +5,34 @@ use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use mariner_runtime::mips::release2::{DEFAULT_DOUBLE_NAN, DEFAULT_SINGLE_NAN};
 
-use super::{Lowering, clif_type, context};
+use super::{Lowering, Twin, clif_type, context};
 use crate::ir::{Binary, Compare, Kind, Type, Unary, Value};
 
 const JAVA_NAN_32: u32 = 0x7fc0_0000;
 const JAVA_NAN_64: u64 = 0x7ff8_0000_0000_0000;
 
 impl Lowering<'_> {
-    pub(super) fn compute(&mut self, value: Value) -> clif::Value {
+    pub(super) fn compute(&mut self, value: Value) -> Twin {
         let node = &self.function[value];
         let args = self.values(&node.args);
-        match node.kind {
-            Kind::Unary(Unary::FuelSpent) | Kind::Compare(_) => {
+        let plain = match node.kind {
+            Kind::Unary(Unary::FuelSpent | Unary::Unmapped(_)) | Kind::Compare(_) => {
                 let holds = self.condition(value);
                 self.builder.ins().uextend(types::I32, holds)
             }
             Kind::Unary(Unary::ZeroExtend) if node.ty == Type::I32 => {
                 let low = self.builder.ins().ireduce(types::I16, args[0]);
                 let wide = self.builder.ins().uextend(types::I64, low);
-                self.widened.insert(value, wide);
-                self.builder.ins().ireduce(types::I32, wide)
+                return self.narrowed(wide);
             }
             Kind::Unary(Unary::Narrow) if node.ty == Type::I16 => args[0],
             Kind::Unary(Unary::Number(index)) => self.number(index, args[0]),
             Kind::Unary(op) => self.unary(op, node.ty, args[0]),
+            Kind::Binary(Binary::ShiftRightSigned) if let Some((part, whole)) = self.signed_part(value) => {
+                let whole = self.value(whole);
+                let part = self.builder.ins().ireduce(part, whole);
+                self.builder.ins().sextend(types::I32, part)
+            }
             Kind::Binary(op) if op.divides() => self.divide(op, value, args[0], args[1]),
             Kind::Binary(op) => self.binary(op, args[0], args[1]),
             Kind::Select => {
@@ -43,12 +47,24 @@ impl Lowering<'_> {
                     ins.ssub_overflow(args[0], args[1])
                 };
                 // Later uses take the result from here, so that the sum is not made twice.
-                if let Some((_, twin)) = self.values[node.args[2]].as_mut().filter(|(block, _)| *block == self.block) {
-                    *twin = result;
+                if let Some((_, twin)) = self.twins[node.args[2]].as_mut().filter(|(block, _)| *block == self.block) {
+                    *twin = result.into();
                 }
                 self.builder.ins().uextend(types::I32, overflows)
             }
             other => unreachable!("{other:?} is not pure"),
+        };
+        plain.into()
+    }
+
+    /// The type and the word, if `value` shifts the low byte or half of a word up and back to extend its sign.
+    fn signed_part(&self, value: Value) -> Option<(clif::Type, Value)> {
+        let (raised, down) = self.function.as_binary_constant(value, Binary::ShiftRightSigned)?;
+        let (whole, up) = self.function.as_binary_constant(raised, Binary::ShiftLeft)?;
+        match (self.function[value].ty, up, down) {
+            (Type::I32, 24, 24) => Some((types::I8, whole)),
+            (Type::I32, 16, 16) => Some((types::I16, whole)),
+            _ => None,
         }
     }
 
@@ -60,6 +76,7 @@ impl Lowering<'_> {
                 let fuel = self.value(node.args[0]);
                 self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0)
             }
+            Kind::Unary(Unary::Unmapped(span)) => self.unmapped(node.args[0], span),
             Kind::Compare(op) => {
                 let [x, y] = [node.args[0], node.args[1]].map(|operand| self.exact_value(operand));
                 self.compare(op, x, y)
@@ -88,12 +105,13 @@ impl Lowering<'_> {
     fn unary(&mut self, op: Unary, ty: Type, x: clif::Value) -> clif::Value {
         let (to, ins) = (clif_type(ty), self.builder.ins());
         match op {
-            Unary::FuelSpent | Unary::Number(_) => unreachable!("`compute` lowers {op:?}"),
+            Unary::FuelSpent | Unary::Number(_) | Unary::Unmapped(_) => unreachable!("`compute` lowers {op:?}"),
             Unary::SignExtend => ins.sextend(to, x),
             Unary::ZeroExtend => ins.uextend(to, x),
             Unary::Narrow => ins.ireduce(to, x),
             Unary::Bitcast => ins.bitcast(to, MemFlagsData::new(), x),
             Unary::LeadingZeros => ins.clz(x),
+            Unary::ReverseBytes => ins.bswap(x),
             Unary::FloatAbs => ins.fabs(x),
             Unary::FloatNegate => ins.fneg(x),
             Unary::Sqrt => ins.sqrt(x),
@@ -105,14 +123,16 @@ impl Lowering<'_> {
             Unary::Resize => ins.fdemote(to, x),
             Unary::FromInteger => ins.fcvt_from_sint(to, x),
             Unary::ToInteger => ins.fcvt_to_sint_sat(to, x),
-            Unary::Lookup => {
-                let index = ins.uextend(types::I64, x);
-                let address = self.builder.ins().iadd(self.base, index);
-                let flags = MemFlagsData::trusted().with_readonly().with_can_move();
-                self.builder.ins().uload8(to, flags, address, context::LOOKUP)
-            }
+            Unary::Lookup => self.look_up(to, x),
             Unary::CanonicalNan => self.canonical_nan(ty, x),
         }
+    }
+
+    pub(super) fn look_up(&mut self, ty: clif::Type, index: clif::Value) -> clif::Value {
+        let index = self.builder.ins().uextend(types::I64, index);
+        let address = self.builder.ins().iadd(self.base, index);
+        let flags = MemFlagsData::trusted().with_readonly().with_can_move();
+        self.builder.ins().uload8(ty, flags, address, context::LOOKUP)
     }
 
     /// A branch, not a select, so that what uses the number need not wait for the test.

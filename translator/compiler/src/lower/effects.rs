@@ -1,33 +1,33 @@
 //! Lowers the nodes that have effects: here those on the context, and checks.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use cranelift_codegen::ir::{InstBuilder, types};
 use mariner_runtime::native::{ABANDONED_FRAMES, CONTEXT_OFFSET, FaultKind};
 
 use super::context::{self, TRUSTED};
-use super::{Data, Lowering};
+use super::{Data, Lowering, Twin};
 use crate::ir::{Kind, Node, Value, Variable};
 
 impl Lowering<'_> {
-    pub(super) fn perform(&mut self, value: Value) -> Option<clif::Value> {
+    pub(super) fn perform(&mut self, value: Value) -> Option<Twin> {
         let (node, base) = (&self.function[value], self.base);
         match node.kind {
             Kind::Reload(register) => return Some(self.load_whole(value, TRUSTED, base, context::slot(register))),
             Kind::Spill(register) => self.spill(register, node.args[0]),
             Kind::Load(access) => return Some(self.load(value, access)),
             Kind::Store(access) => self.store(node, access),
-            Kind::Check(kind) => self.check(value, kind),
-            Kind::Call(callee) => return Some(self.call(node, callee)),
+            Kind::Check(kind) => self.check(node, kind),
+            Kind::Call(callee) => return Some(self.call(node, callee).into()),
             Kind::Result(index) => {
                 let stopped_at = self.value(node.args[0]);
                 let call = self.builder.func.dfg.value_def(stopped_at).unwrap_inst();
-                return Some(self.builder.inst_results(call)[1 + usize::from(index)]);
+                return Some(self.builder.inst_results(call)[1 + usize::from(index)].into());
             }
-            Kind::FindProcedure => return Some(self.find_procedure(node.args[0])),
+            Kind::FindProcedure => return Some(self.find_procedure(node.args[0]).into()),
             Kind::StackExhausted => {
                 let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
                 let stack = self.builder.ins().get_stack_pointer(types::I64);
-                return Some(self.builder.ins().icmp(IntCC::UnsignedLessThan, stack, limit));
+                return Some(self.builder.ins().icmp(IntCC::UnsignedLessThan, stack, limit).into());
             }
             Kind::RecordFrame => self.record_frame(node),
             other => unreachable!("{other:?} is gone by the time of lowering"),
@@ -56,18 +56,10 @@ impl Lowering<'_> {
         }
     }
 
-    fn check(&mut self, check: Value, kind: FaultKind) {
-        let (node, tests) = (&self.function[check], self.function.check_tests(check));
-        let (mut failed, passed) = (self.new_block(true), self.new_block(self.function[self.block].cold));
-        // A second test is only made when the first holds, which is rare.
-        for (index, &test) in tests.iter().enumerate() {
-            if index > 0 {
-                failed = self.new_block(true);
-            }
-            let test = self.condition(test);
-            self.builder.ins().brif(test, failed, &[], passed, &[]);
-            self.builder.switch_to_block(failed);
-        }
+    fn check(&mut self, node: &Node, kind: FaultKind) {
+        let (failed, passed) = (self.new_block(true), self.new_block(self.function[self.block].cold));
+        self.branch_rarely(node.args[0], (failed, &[]), (passed, &[]));
+        self.builder.switch_to_block(failed);
         let is_misaligned = matches!(kind, FaultKind::MisalignedLoad | FaultKind::MisalignedStore);
         // An address is added up again here, so that the hot path need not have it.
         let (first, offset) = if is_misaligned { self.function.split_offset(node.args[1]) } else { (node.args[1], 0) };

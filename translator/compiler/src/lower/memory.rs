@@ -4,37 +4,31 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use mariner_runtime::native::FaultKind;
 use mariner_runtime::platform::memory::GUARD_BYTES;
 
-use super::{Lowering, clif_type};
+use super::{Lowering, Twin, clif_type};
 use crate::ir::{Access, Binary, Node, Value};
 
 impl Lowering<'_> {
-    pub(super) fn load(&mut self, value: Value, access: Access) -> clif::Value {
+    pub(super) fn load(&mut self, value: Value, access: Access) -> Twin {
         let node = &self.function[value];
         let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedLoad, node.args.get(1).copied());
         let (ty, ins) = (clif_type(node.ty), self.builder.ins());
-        match (access.bytes, access.signed) {
-            (bytes, _) if u32::from(bytes) == ty.bytes() => self.load_whole(value, flags, address, offset),
+        let plain = match (access.bytes, access.signed) {
+            (bytes, _) if u32::from(bytes) == ty.bytes() => return self.load_whole(value, flags, address, offset),
             (1, true) => ins.sload8(ty, flags, address, offset),
             (1, false) => ins.uload8(ty, flags, address, offset),
             (_, true) => ins.sload16(ty, flags, address, offset),
             (_, false) => ins.uload16(ty, flags, address, offset),
-        }
+        };
+        plain.into()
     }
 
     /// A pointer is loaded as 64 bits, which saves an instruction wherever it is followed.
-    pub(super) fn load_whole(
-        &mut self,
-        value: Value,
-        flags: MemFlagsData,
-        address: clif::Value,
-        offset: i32,
-    ) -> clif::Value {
-        if !self.roots.contains(value) {
-            return self.builder.ins().load(clif_type(self.function[value].ty), flags, address, offset);
+    pub(super) fn load_whole(&mut self, value: Value, flags: MemFlagsData, address: clif::Value, offset: i32) -> Twin {
+        if !self.pointers.contains(value) {
+            return self.builder.ins().load(clif_type(self.function[value].ty), flags, address, offset).into();
         }
         let wide = self.builder.ins().uload32(flags, address, offset);
-        self.widened.insert(value, wide);
-        self.builder.ins().ireduce(types::I32, wide)
+        self.narrowed(wide)
     }
 
     pub(super) fn store(&mut self, node: &Node, access: Access) {
@@ -78,11 +72,12 @@ impl Lowering<'_> {
 
     /// A host address near the access, shared with others through the same root, and the distance from it.
     fn indexed(&mut self, root: Value, access: Access) -> (clif::Value, i32) {
-        // A short distance that wraps lands in the upper guard, and its true address is unmapped too.
-        let reaches = |from: i32| match access.offset.checked_sub(from) {
-            Some(distance) => distance == 0 || (access.may_fault && (0..GUARD_BYTES as i32 - 8).contains(&distance)),
-            None => false,
-        };
+        // A short distance that wraps lands in a guard. That is right only if its true address is unmapped too.
+        let reach = GUARD_BYTES as i32 - 8;
+        let memory = self.around.memory;
+        let distances =
+            if memory.has_unmapped_end { -reach } else { 0 }..if memory.has_unmapped_start { reach } else { 0 };
+        let reaches = |from: i32| access.offset.checked_sub(from).is_some_and(|it| it == 0 || distances.contains(&it));
         let fits = |from: i32| reaches(from) || (from == 0 && access.no_wrap);
         if let Some(&(address, from)) = self.addresses.get(&root).filter(|&&(_, from)| fits(from)) {
             return (address, access.offset - from);
@@ -97,11 +92,13 @@ impl Lowering<'_> {
             .as_binary_constant(root, Binary::ShiftLeft)
             .filter(|_| from == 0 && access.scales)
             .unwrap_or((root, 0));
-        let mut index = self.widened.get(&index).copied().filter(|_| from == 0).unwrap_or_else(|| {
+        let mut index = if from == 0 {
+            self.wide_value(index)
+        } else {
             let index = self.value(index);
-            let index = if from == 0 { index } else { self.builder.ins().iadd_imm_s(index, i64::from(from)) };
+            let index = self.builder.ins().iadd_imm_s(index, i64::from(from));
             self.builder.ins().uextend(types::I64, index)
-        });
+        };
         if scale != 0 {
             index = self.builder.ins().ishl_imm_u(index, scale);
         }

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod arithmetic;
+mod branches;
 mod calls;
 mod context;
 mod directory;
@@ -9,6 +10,7 @@ mod division;
 mod effects;
 mod memory;
 mod trap_table;
+mod twins;
 
 use std::collections::BTreeSet;
 
@@ -21,9 +23,10 @@ use rustc_hash::FxHashMap;
 pub use self::adapter::adapter;
 pub use self::directory::Data;
 pub use self::trap_table::{Line, TrapTable};
-use crate::guest::Convention;
+use self::twins::Twin;
+use crate::guest::{Convention, MemoryMap};
 use crate::ir::cfg::Cfg;
-use crate::ir::{BlockId, Edge, ExitKind, Function, FunctionId, Kind, Type, Value, Variable};
+use crate::ir::{BlockId, Edge, ExitKind, Function, FunctionId, Type, Value, Variable};
 use crate::recover::Plan;
 use crate::scope::Scope;
 
@@ -38,6 +41,7 @@ pub struct Surroundings<'a> {
     pub isa: &'a dyn TargetIsa,
     pub plan: &'a Plan,
     pub scope: Option<&'a Scope>,
+    pub memory: &'a MemoryMap,
     /// The type of the general registers.
     pub word: Type,
     /// NaNs are those of the architecture, and not Java's.
@@ -80,7 +84,8 @@ struct Lowering<'a> {
     base: clif::Value,
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
     /// The block that each value is made in, and its Cranelift twin.
-    values: SecondaryMap<Value, Option<(BlockId, clif::Value)>>,
+    twins: SecondaryMap<Value, Option<(BlockId, Twin)>>,
+    pointers: EntitySet<Value>,
     block: BlockId,
     callees: FxHashMap<FunctionId, clif::FuncRef>,
     /// What the register file is known to hold as the fuel.
@@ -91,10 +96,6 @@ struct Lowering<'a> {
     offsets: FxHashMap<Value, BTreeSet<i32>>,
     /// The quotients made in this block, by signedness and operands.
     quotients: FxHashMap<(bool, Value, Value), clif::Value>,
-    /// The words that are at hand as 64 bits too.
-    widened: FxHashMap<Value, clif::Value>,
-    /// The values that an address is counted from.
-    roots: EntitySet<Value>,
     traps: TrapTable,
 }
 
@@ -104,6 +105,7 @@ pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: 
     let mut builder = FunctionBuilder::new(output, &mut scratch);
     let entry = builder.create_block();
     let base = builder.append_block_param(entry, types::I64);
+    let cfg = Cfg::new(function);
     let mut lowering = Lowering {
         around,
         id,
@@ -111,27 +113,22 @@ pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: 
         base,
         builder,
         blocks: SecondaryMap::new(),
-        values: SecondaryMap::with_capacity(function.nodes.len()),
+        twins: SecondaryMap::with_capacity(function.nodes.len()),
+        pointers: twins::pointers(function, &cfg),
         block: Function::ENTRY,
         callees: FxHashMap::default(),
         spilled_fuel: None,
         addresses: FxHashMap::default(),
-        widened: FxHashMap::default(),
         offsets: FxHashMap::default(),
         quotients: FxHashMap::default(),
-        roots: EntitySet::new(),
         traps: TrapTable::default(),
     };
-    let cfg = Cfg::new(function);
     for &block in &cfg.order {
         let twin = if block == Function::ENTRY { entry } else { lowering.new_block(function[block].cold) };
         lowering.blocks[block] = Some(twin);
-        let accesses =
-            function[block].body.iter().map(|&value| &function[value]).filter(|it| it.kind.access().is_some());
-        lowering.roots.extend(accesses.map(|access| access.args[0]));
         for &param in &function[block].params {
-            let value = lowering.builder.append_block_param(twin, clif_type(function[param].ty));
-            lowering.values[param] = Some((block, value));
+            let is_wide = block != Function::ENTRY && lowering.pointers.contains(param);
+            lowering.builder.append_block_param(twin, if is_wide { types::I64 } else { clif_type(function[param].ty) });
         }
     }
     let mut fuel_at_end = SecondaryMap::<_, Option<Value>>::new();
@@ -156,23 +153,6 @@ impl Lowering<'_> {
         block
     }
 
-    fn value(&mut self, value: Value) -> clif::Value {
-        let node = &self.function[value];
-        let Kind::Const(bits) = node.kind else {
-            return self.values[value].expect("a definition comes before its uses").1;
-        };
-        match node.ty {
-            Type::F32 => self.builder.ins().f32const(clif::immediates::Ieee32::with_bits(bits as u32)),
-            Type::F64 => self.builder.ins().f64const(clif::immediates::Ieee64::with_bits(bits as u64)),
-            Type::I64 | Type::Counter => self.builder.ins().iconst(types::I64, bits),
-            _ => self.builder.ins().iconst(types::I32, i64::from(bits as u32)),
-        }
-    }
-
-    fn values(&mut self, values: &[Value]) -> Vec<clif::Value> {
-        values.iter().map(|&value| self.value(value)).collect()
-    }
-
     fn lower_body(&mut self, block: BlockId) {
         let function = self.function;
         self.block = block;
@@ -183,15 +163,22 @@ impl Lowering<'_> {
                 self.offsets.entry(node.args[0]).or_default().insert(access.offset);
             }
         }
-        self.builder.switch_to_block(self.blocks[block].expect("the block is reachable"));
+        let twin = self.blocks[block].expect("the block is reachable");
+        self.builder.switch_to_block(twin);
+        // The entry's first parameter is the base.
+        let params = self.builder.block_params(twin)[usize::from(block == Function::ENTRY)..].to_vec();
+        for (&param, twin) in function[block].params.iter().zip(params) {
+            let twin = if self.is_wide(param, twin) { self.narrowed(twin) } else { twin.into() };
+            self.define(param, twin);
+        }
         if block == Function::ENTRY && self.around.debuggable {
             self.publish_registers();
         }
-        for &value in &function[block].body {
+        for &value in function[block].body.iter().filter(|&&value| !twins::is_made_at_each_use(function[value].kind)) {
             let node = &function[value];
             self.builder.set_srcloc(self.traps.locate(node.place));
             let twin = if node.kind.is_pure() { Some(self.compute(value)) } else { self.perform(value) };
-            self.values[value] = twin.map(|twin| (block, twin));
+            twin.into_iter().for_each(|twin| self.define(value, twin));
         }
     }
 
@@ -200,6 +187,10 @@ impl Lowering<'_> {
         self.builder.set_srcloc(self.traps.locate(exit.place));
         if let ExitKind::TailCall(callee) = exit.kind {
             return self.tail_call(callee, &exit.args);
+        }
+        if let Some(condition) = self.function.guard(block) {
+            let [rare, usual] = [0, 1].map(|index| self.edge(&exit.edges[index]));
+            return self.branch_rarely(condition, (rare.0, &rare.1), (usual.0, &usual.1));
         }
         let args =
             if exit.kind == ExitKind::Branch { vec![self.condition(exit.args[0])] } else { self.values(&exit.args) };
@@ -214,6 +205,13 @@ impl Lowering<'_> {
 
     fn edge(&mut self, edge: &Edge) -> (clif::Block, Vec<BlockArg>) {
         let block = self.blocks[edge.to].expect("the block is reachable");
-        (block, self.values(&edge.args).into_iter().map(BlockArg::Value).collect())
+        let params = self.builder.block_params(block).to_vec();
+        let pass = |(&arg, param)| if self.is_wide(arg, param) { self.wide_value(arg) } else { self.value(arg) };
+        (block, edge.args.iter().zip(params).map(pass).map(BlockArg::Value).collect())
+    }
+
+    /// Whether a block's parameter holds the word `value` in 64 bits.
+    fn is_wide(&self, value: Value, param: clif::Value) -> bool {
+        self.builder.func.dfg.value_type(param) != clif_type(self.function[value].ty)
     }
 }

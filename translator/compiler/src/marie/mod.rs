@@ -41,9 +41,8 @@ impl Marie {
         let survey = Survey::new(image, program, hot_targets.values().flatten().map(|target| target.0 as u16));
         let memory = MemoryMap {
             mapped: vec![Region { first: 0, last: 2 * MEMORY_WORDS as u32 - 1 }],
-            stack: None,
-            is_paged: false,
             table: survey.roles.iter().map(|&role| role as u8).collect(),
+            ..MemoryMap::default()
         };
         Self { hot_targets, survey, memory }
     }

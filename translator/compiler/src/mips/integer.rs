@@ -128,15 +128,20 @@ impl Lifting<'_, '_> {
         let (left, right) = self.operands();
         let ir = &mut *self.builder;
         let (wide_left, wide_right) = (ir.unary(extend, Type::I64, left), ir.unary(extend, Type::I64, right));
-        let mut wide = ir.binary(Binary::Mul, wide_left, wide_right);
+        let wide = ir.binary(Binary::Mul, wide_left, wide_right);
         // The low half is a multiply of its own, so that the wide one goes when HI is not read.
-        let mut low = ir.binary(Binary::Mul, left, right);
-        if let Some(op) = accumulate {
-            let (old_low, old_high) = (ir.get(Register::LO.into()), ir.get(Register::HI.into()));
-            let old = ir.join_halves(old_low, old_high);
-            (wide, low) = (ir.binary(op, old, wide), ir.binary(op, old_low, low));
-        }
-        let high = ir.high_half(wide);
+        let low = ir.binary(Binary::Mul, left, right);
+        let (low, high) = match accumulate {
+            None => (low, ir.high_half(wide)),
+            // HI takes only the carry of the wide sum, so that a turn of a loop need not wait for the last one's.
+            Some(op) => {
+                let (old_low, old_high) = (ir.get(Register::LO.into()), ir.get(Register::HI.into()));
+                let extended = ir.unary(Unary::ZeroExtend, Type::I64, old_low);
+                let sum = ir.binary(op, extended, wide);
+                let carry = ir.high_half(sum);
+                (ir.binary(op, old_low, low), ir.binary(Binary::Add, old_high, carry))
+            }
+        };
         self.set_register(Register::HI, high);
         self.set_register(Register::LO, low);
     }

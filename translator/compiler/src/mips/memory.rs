@@ -9,14 +9,12 @@ use mariner_runtime::mips::operand::Field::{self, S, T};
 use mariner_runtime::mips::release2::Added;
 use mariner_runtime::mips::{MemoryConfig, Op, Register};
 use mariner_runtime::native::FaultKind;
+use mariner_runtime::platform::memory::GUARD_BYTES;
 
 use super::Lifting;
-use crate::guest::MemoryMap;
-use crate::ir::{Access, Area, Binary, Build, Compare, Type, Unary, Value, Variable};
+use crate::guest::{MemoryMap, PAGE_BITS};
+use crate::ir::{Access, Area, Binary, Build, Compare, Span, Type, Unary, Value};
 use crate::options::Options;
-
-/// The default layout's regions are whole pages of this size, so a table of pages can check an address.
-const PAGE_BITS: u32 = 16;
 
 /// In the table of a process's pages.
 const READABLE: i64 = 1;
@@ -25,7 +23,16 @@ const WRITABLE: i64 = 2;
 /// A process's heap and mappings come and go, so only its writable segments and its stack are sure to be there.
 pub fn map_of_process(executable: &Executable) -> MemoryMap {
     let writable = executable.mappings.iter().filter(|mapping| mapping.is_writable).map(|mapping| mapping.region);
-    MemoryMap { mapped: writable.chain([STACK]).collect(), stack: Some(STACK), table: Vec::new(), is_paged: true }
+    let avoids = |first, last| executable.mappings.iter().all(|it| it.region.last < first || last < it.region.first);
+    let guard = GUARD_BYTES as u32;
+    MemoryMap {
+        mapped: writable.chain([STACK]).collect(),
+        stack: Some(STACK),
+        table: Vec::new(),
+        is_paged: true,
+        has_unmapped_start: avoids(0, guard - 1),
+        has_unmapped_end: avoids(guard.wrapping_neg(), u32::MAX),
+    }
 }
 
 pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options) -> MemoryMap {
@@ -46,7 +53,7 @@ pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options)
     let first = data.map(|it| it.start.0.saturating_add(it.contents.len() as u32)).fold(layout.data_start.0, u32::max);
     let above_data = Region { first, last: layout.data.last };
     let stack = if frames.iter().any(|&frame| above_data.contains(frame)) { above_data } else { layout.stack };
-    MemoryMap { mapped, stack: Some(stack), table, is_paged: false }
+    MemoryMap { mapped, stack: Some(stack), table, has_unmapped_start: true, ..MemoryMap::default() }
 }
 
 impl Lifting<'_, '_> {
@@ -69,10 +76,8 @@ impl Lifting<'_, '_> {
             Op::Ldc1 => self.load_float(T, Type::F64),
             Op::Swc1 => self.store_float(T, Type::F32),
             Op::Sdc1 => self.store_float(T, Type::F64),
-            Op::Lwl => self.load_partial(Binary::ShiftLeft),
-            Op::Lwr => self.load_partial(Binary::ShiftRight),
-            Op::Swl => self.store_partial(Binary::ShiftRight),
-            Op::Swr => self.store_partial(Binary::ShiftLeft),
+            Op::Lwl | Op::Lwr => self.load_partial(),
+            Op::Swl | Op::Swr => self.store_partial(),
             other => unreachable!("{other:?} has no memory operand"),
         }
     }
@@ -87,39 +92,38 @@ impl Lifting<'_, '_> {
 
     /// The address of the access, checked as far as the hardware will not.
     pub(super) fn checked_address(&mut self, bytes: u8, store: bool) -> (Value, Access) {
-        let through_frame = matches!(self.instruction.general(S), Register::SP | Register::FP);
+        let area = if matches!(self.instruction.general(S), Register::SP | Register::FP) {
+            Area::Frame
+        } else {
+            Area::Anywhere
+        };
         let (address, ir) = (self.address(), &mut *self.builder);
-        let misaligned = ir.binary_with(Binary::And, address, i64::from(bytes) - 1);
-        let may_fault = !ir.options.exact_state;
+        let (misaligned, may_fault) =
+            (ir.binary_with(Binary::And, address, i64::from(bytes) - 1), !ir.options.exact_state);
         if may_fault {
-            let size = ir.int(bytes.into());
-            ir.fault_if(
-                misaligned,
-                if store { FaultKind::MisalignedStore } else { FaultKind::MisalignedLoad },
-                [address, size],
-            );
-        } else if self.guest.memory.is_paged {
+            let (size, fault) =
+                (ir.int(bytes.into()), if store { FaultKind::MisalignedStore } else { FaultKind::MisalignedLoad });
+            ir.fault_if(misaligned, fault, [address, size]);
+        } else {
+            let unusual = self.is_unusual(address, area, store);
+            self.builder.interpret_if_any(&[misaligned, unusual]);
+        }
+        (address, Access { may_fault, ..Access::new(0, bytes, area) })
+    }
+
+    /// Whether an aligned access must be left to the interpreter.
+    fn is_unusual(&mut self, address: Value, area: Area, store: bool) -> Value {
+        let (memory, data, ir) = (&self.guest.memory, self.guest.layout.data, &mut *self.builder);
+        if memory.is_paged {
             let page = ir.binary_with(Binary::ShiftRight, address, PAGE_BITS.into());
             let rights = ir.unary(Unary::Lookup, Type::I32, page);
             let right = ir.binary_with(Binary::And, rights, if store { WRITABLE } else { READABLE });
-            let lacking = ir.compare_with(Compare::Equal, right, 0);
-            let unusual = ir.binary(Binary::Or, lacking, misaligned);
-            ir.interpret_if(unusual);
-        } else if self.guest.memory.table.is_empty() {
-            let data = self.guest.layout.data;
-            let outside = ir.outside(address, data.first.into(), i64::from(data.last & !7) - 1);
-            let unusual = ir.binary(Binary::Or, outside, misaligned);
-            ir.interpret_if(unusual);
+            ir.compare_with(Compare::Equal, right, 0)
+        } else if memory.table.is_empty() {
+            ir.outside(address, data.first.into(), i64::from(data.last & !7) - 1)
         } else {
-            let page = ir.binary_with(Binary::ShiftRight, address, PAGE_BITS.into());
-            let mapped = ir.unary(Unary::Lookup, Type::I32, page);
-            let unusual = ir.compare(Compare::AboveOrEqual, misaligned, mapped);
-            ir.interpret_if(unusual);
+            ir.unary(Unary::Unmapped(Span { more: 0, area }), Type::I32, address)
         }
-        (
-            address,
-            Access { may_fault, ..Access::new(0, bytes, if through_frame { Area::Frame } else { Area::Anywhere }) },
-        )
     }
 
     fn load_integer(&mut self, bytes: u8, signed: bool) {
@@ -144,49 +148,5 @@ impl Lifting<'_, '_> {
         let (address, access) = self.checked_address(ty.bits() as u8 / 8, true);
         let value = self.read_float(field, ty);
         self.builder.store(address, access, value);
-    }
-
-    /// The word round `address`, and how many bits the part is shifted by: counted from the top for the left forms.
-    fn partial_word(&mut self, address: Value) -> (Value, Value) {
-        let from_top = matches!(self.instruction.op, Op::Lwl | Op::Swl);
-        let ir = &mut *self.builder;
-        let byte = ir.binary_with(Binary::And, address, 3);
-        let byte = ir.binary_with(Binary::Xor, byte, if from_top { 3 } else { 0 });
-        (ir.binary_with(Binary::And, address, !3), ir.binary_with(Binary::ShiftLeft, byte, 3))
-    }
-
-    /// `old`, with the bits that `new` covers once it is shifted replaced by those.
-    fn merge(&mut self, old: Value, new: Value, shift: Binary, amount: Value) -> Value {
-        let ir = &mut *self.builder;
-        let all = ir.int(-1);
-        let (moved, covered) = (ir.binary(shift, new, amount), ir.binary(shift, all, amount));
-        let uncovered = ir.binary(Binary::Xor, covered, all);
-        let kept = ir.binary(Binary::And, old, uncovered);
-        ir.binary(Binary::Or, kept, moved)
-    }
-
-    /// The checked access to the whole word, its address, and the shift. The hardware would give the word's address at a
-    /// fault, so the named one is noted for the runtime.
-    fn partial_access(&mut self, store: bool) -> (Access, Value, Value) {
-        let (address, access) = self.checked_address(1, store);
-        if access.may_fault {
-            self.builder.note(Variable::TARGET, address);
-        }
-        let (aligned, amount) = self.partial_word(address);
-        (Access { bytes: 4, ..access }, aligned, amount)
-    }
-
-    fn load_partial(&mut self, shift: Binary) {
-        let (access, aligned, amount) = self.partial_access(false);
-        let (word, old) = (self.builder.load(Type::I32, aligned, access), self.read(T));
-        let merged = self.merge(old, word, shift, amount);
-        self.write(T, merged);
-    }
-
-    fn store_partial(&mut self, shift: Binary) {
-        let (access, aligned, amount) = self.partial_access(true);
-        let (old, value) = (self.builder.load(Type::I32, aligned, access), self.read(T));
-        let merged = self.merge(old, value, shift, amount);
-        self.builder.store(aligned, access, merged);
     }
 }

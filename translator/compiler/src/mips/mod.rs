@@ -5,6 +5,7 @@ mod control;
 mod float;
 mod integer;
 mod memory;
+mod partial;
 mod release2;
 mod selection;
 mod service;
@@ -24,7 +25,7 @@ use self::shape::Shape;
 use self::targets::Targets;
 use self::values::Values;
 use crate::guest::{Convention, Flow, Guess, Guest, MemoryMap, Step};
-use crate::ir::{Build, Type, Value, Variable, Variables};
+use crate::ir::{Build, Compare, Type, Value, Variable, Variables};
 use crate::lift::{Builder, Lift};
 use crate::options::Settings;
 
@@ -205,6 +206,9 @@ impl Guest for Mips<'_> {
                 step.next = pc.offset(8);
             }
         }
+        if [pc, step.next.offset(-4)].iter().any(|pc| self.values.results.contains_key(pc)) {
+            step.guess = Some(Guess::Unproved);
+        }
         step
     }
 
@@ -296,7 +300,12 @@ impl Lifting<'_, '_> {
         self.register(self.instruction.general(field))
     }
 
-    fn write(&mut self, field: Field, value: Value) {
+    fn write(&mut self, field: Field, mut value: Value) {
+        if let Some(&guess) = self.guest.values.results.get(&self.pc) {
+            let other = self.builder.compare_with(Compare::NotEqual, value, guess.into());
+            self.builder.interpret_if(other);
+            value = self.builder.int(guess.into());
+        }
         self.set_register(self.instruction.general(field), value);
     }
 

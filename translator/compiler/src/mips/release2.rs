@@ -53,8 +53,8 @@ impl Lifting<'_, '_> {
             }
             Added::SwapBytes => {
                 let t = self.read(T);
-                let [up, down] = [ShiftLeft, ShiftRight].map(|shift| self.builder.binary_with(shift, t, 8));
-                (D, self.blend(up, down, 0xff00_ff00))
+                let reversed = self.builder.unary(Unary::ReverseBytes, Type::I32, t);
+                (D, self.builder.binary_with(RotateRight, reversed, 16))
             }
             Added::Rotate | Added::RotateByRegister => {
                 let (t, amount) =

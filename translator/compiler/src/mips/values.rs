@@ -39,6 +39,8 @@ pub struct Values {
     pub stored: BTreeSet<(Address, Option<Address>)>,
     /// The constant addresses that are used as frames.
     pub frames: BTreeSet<Address>,
+    /// What each instruction of an executable writes that sets `$gp` or reads the global offset table.
+    pub results: FxHashMap<Address, u32>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -69,16 +71,27 @@ struct Analysis<'a> {
     operands: BTreeMap<(Address, Address), Shape>,
     /// Taken addresses that have not been looked at as roots.
     newly_taken: Vec<Address>,
+    /// What each instruction that saves `$gp` in a frame saves.
+    saved_global_pointers: BTreeMap<Address, u32>,
     found: Values,
 }
 
 impl Values {
     pub fn find(code: &Code) -> Self {
         let found = Self { taken: code.survey.pointers.values().copied().collect(), ..Self::default() };
-        let (states, pending, visited, after_unknown_jumps, operands) = Default::default();
+        let (states, pending, visited, after_unknown_jumps, operands, saved_global_pointers) = Default::default();
         let newly_taken = found.taken.iter().copied().collect();
-        let mut analysis =
-            Analysis { code, states, pending, visited, after_unknown_jumps, operands, newly_taken, found };
+        let mut analysis = Analysis {
+            code,
+            states,
+            pending,
+            visited,
+            after_unknown_jumps,
+            operands,
+            newly_taken,
+            saved_global_pointers,
+            found,
+        };
         analysis.start_at(code.program.entry);
         match (&code.executable, code.scope) {
             (None, _) => code.program.words().for_each(|(pc, _)| analysis.start_at(pc)),
@@ -182,7 +195,7 @@ impl Analysis<'_> {
                 }
                 Register::all().filter(|&it| service.writes.contains(it.into())).for_each(|it| state.forget(it));
             }
-            self.step(instruction, &mut state);
+            self.step(pc, instruction, &mut state);
             pc = pc.offset(4);
             if self.code.survey.branch_targets.contains(&pc) || self.states.contains_key(&Point::Code(pc)) {
                 return self.flow(Point::Code(pc), &state);
@@ -199,7 +212,7 @@ impl Analysis<'_> {
         jump.effects().writes.iter().for_each(|link| state.set(link, Shape::Link));
         if let Some(slot) = self.code.instruction(pc.offset(4)).filter(|_| next != pc.offset(4)) {
             self.visited.insert(pc.offset(4));
-            self.step(slot, &mut state);
+            self.step(pc.offset(4), slot, &mut state);
         }
         if code::is_call(jump) || code::links_if_taken(jump) {
             let known = operand.number().filter(|_| self.code.executable.is_some()).map(Address);
@@ -236,7 +249,7 @@ impl Analysis<'_> {
         }
     }
 
-    fn step(&mut self, instruction: Extended, state: &mut State) {
+    fn step(&mut self, pc: Address, instruction: Extended, state: &mut State) {
         let (base, target) = (instruction.general(S), instruction.general(T));
         // `$gp` is saved and restored round every call, which is not worth following.
         let global_pointer = self.code.global_pointer().map(|usual| state.get(Register::GP).number().unwrap_or(usual));
@@ -249,6 +262,7 @@ impl Analysis<'_> {
         if matches!(base, Register::SP | Register::FP) && matches!(instruction.op, Op::Lw | Op::Sw) {
             self.found.frames.extend(left.number().map(Address));
         }
+        self.found.results.remove(&pc);
         let bits = Shape::Constant(instruction.unsigned_immediate());
         let (destination, result) = match instruction.op {
             Op::Lui => return state.set(target, Shape::Constant(instruction.unsigned_immediate() << 16)),
@@ -264,10 +278,15 @@ impl Analysis<'_> {
             Op::Movn | Op::Movz | Op::Movf | Op::Movt => {
                 (instruction.general(D), state.get(instruction.general(D)).meet_paths(left, self.code))
             }
+            Op::Lw if in_frame && target == Register::GP && global_pointer.is_some() => {
+                let saves = self.saved_global_pointers.range(self.code.procedure_holding(pc));
+                (target, saves.map(|(_, &saved)| Shape::Constant(saved)).next().unwrap_or_default())
+            }
             Op::Lw if in_frame => (target, state.slot((base, offset))),
             Op::Lw
                 if let Some(entry) = left.number().and_then(|_| self.code.offset_table_entry(Address(address()))) =>
             {
+                self.found.results.extend((base == Register::GP).then_some((pc, entry)));
                 if code::is_page(entry) {
                     return state.set(target, Shape::Constant(entry));
                 }
@@ -276,6 +295,9 @@ impl Analysis<'_> {
             Op::Lw if left.base().is_some() || offset > 0 && matches!(left, Shape::Scaled(_)) => {
                 (target, Shape::Element(self.code.table_holding(Address(address())).0))
             }
+            Op::Sw if in_frame && target == Register::GP && global_pointer.is_some() => {
+                return self.saved_global_pointers.extend(right.number().map(|saved| (pc, saved)));
+            }
             Op::Sw if in_frame => return state.set_slot((base, offset), right),
             Op::Sw if left.base().is_some() && right.is_label(self.code) => {
                 self.found.stored.insert((self.code.table_holding(Address(address())), right.number().map(Address)));
@@ -283,6 +305,9 @@ impl Analysis<'_> {
             }
             _ => return instruction.effects().writes.iter().for_each(|written| state.forget(written)),
         };
+        if destination == Register::GP && global_pointer.is_some() && matches!(instruction.op, Op::Addu | Op::Lw) {
+            self.found.results.extend(result.number().map(|number| (pc, number)));
+        }
         // An executable loads `$t9` only to call through it.
         let escapes = global_pointer.is_none() || destination != T9;
         if let Some(label) = result.base().filter(|&base| escapes && self.code.is_code(base)).map(Address)

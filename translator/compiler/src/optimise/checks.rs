@@ -16,18 +16,20 @@ use super::interval::{MAX, MIN};
 use super::pass::Context;
 use super::ranges::{self, Point, Ranges};
 use crate::guest::MemoryMap;
-use crate::ir::{Access, Binary, BlockId, Build, Compare, ExitKind, Function, Kind, Value};
+use crate::ir::{Access, Binary, BlockId, Build, Compare, Cursor, ExitKind, Function, Kind, Value};
 
 enum Change {
     /// The check never fires.
     Pass,
-    /// The check fires when `result op limit` holds.
-    Test(Compare, Value, Limit),
+    Test(Test),
     /// The operands are natural numbers, so the unsigned operation, which is cheaper, gives the same.
     Unsigned(Binary),
     /// The same access, with more known of its address.
     Access(Access),
 }
+
+/// A check or a guard fires when `result op limit` holds.
+struct Test(Compare, Value, Limit);
 
 enum Limit {
     Constant(i64),
@@ -45,7 +47,7 @@ pub fn remove_and_cheapen(function: &mut Function, context: &mut Context) -> usi
 
 fn rewrite(function: &mut Function, context: &Context, cheapen: bool) -> usize {
     let mut changes: FxHashMap<BlockId, Vec<(Value, Change)>> = FxHashMap::default();
-    let mut branches = Vec::new();
+    let (mut branches, mut guards) = (Vec::new(), Vec::new());
     ranges::visit(function, context, |ranges, point| match point {
         Point::Node(block, value) => {
             if let Some(change) = improve(ranges, context.memory, value)
@@ -55,13 +57,21 @@ fn rewrite(function: &mut Function, context: &Context, cheapen: bool) -> usize {
             }
         }
         Point::Exit(block) if function[block].exit.kind == ExitKind::Branch => {
-            branches.extend(ranges.decide(function[block].exit.args[0]).map(|holds| (block, holds)));
+            match (ranges.decide(function[block].exit.args[0]), function.guard(block).filter(|_| cheapen)) {
+                (Some(holds), _) => branches.push((block, holds)),
+                (_, Some(condition)) => guards.extend(single_test(ranges, condition).map(|test| (block, test))),
+                _ => {}
+            }
         }
         Point::Exit(_) => {}
     });
-    let count = branches.len() + changes.values().map(Vec::len).sum::<usize>();
+    let count = branches.len() + guards.len() + changes.values().map(Vec::len).sum::<usize>();
     for (block, holds) in branches {
         function[block].exit.args[0] = function.at(block, function[block].exit.place).int(holds.into());
+    }
+    for (block, test) in guards {
+        let (condition, place) = (function[block].exit.args[0], function[block].exit.place);
+        function[block].exit.args[0] = test.in_place_of(condition, &mut function.at(block, place));
     }
     for (block, changes) in changes {
         let mut changes = changes.into_iter().peekable();
@@ -80,7 +90,7 @@ fn improve(ranges: &Ranges, memory: &MemoryMap, value: Value) -> Option<Change> 
     let natural_operands = || node.args.iter().all(|&arg| ranges.range(arg).is_natural());
     match node.kind {
         Kind::Check(_) if ranges.decide(node.args[0]) == Some(false) => Some(Change::Pass),
-        Kind::Check(_) => single_test(ranges, ranges.function.check_tests(value)[0]),
+        Kind::Check(_) => single_test(ranges, node.args[0]).map(Change::Test),
         Kind::Binary(Binary::Div) if natural_operands() => Some(Change::Unsigned(Binary::DivUnsigned)),
         Kind::Binary(Binary::Rem) if natural_operands() => Some(Change::Unsigned(Binary::RemUnsigned)),
         Kind::Load(access) | Kind::Store(access) if ranges.function.as_constant(node.args[0]).is_none() => {
@@ -102,19 +112,18 @@ fn better_access(ranges: &Ranges, memory: &MemoryMap, root: Value, mut access: A
         let (first, last) = (range.lo + offset, range.hi + offset + i64::from(access.bytes) - 1);
         access.no_wrap = true;
         access.scales |= shift.is_some_and(loses_nothing);
-        access.may_fault &=
-            !memory.mapped.iter().any(|region| i64::from(region.first) <= first && last <= region.last.into());
+        access.may_fault &= !memory.holds(first, last);
     }
     access
 }
 
 /// One compare in place of an overflow test, when it can only overflow one way.
-fn single_test(ranges: &Ranges, condition: Value) -> Option<Change> {
-    let node = &ranges.function[condition];
+fn single_test(ranges: &Ranges, condition: Value) -> Option<Test> {
+    let node = &ranges.function[ranges.function.tests(condition)[0]];
     let (Kind::Overflows(op), &[x, y, result]) = (node.kind, &node.args[..]) else { return None };
     if let Some(step) = ranges.function.as_constant(y).filter(|_| op == Binary::Add) {
         let (test, limit) = if step > 0 { (Compare::Less, MIN + step) } else { (Compare::Greater, MAX + step) };
-        return Some(Change::Test(test, result, Limit::Constant(limit)));
+        return Some(Test(test, result, Limit::Constant(limit)));
     }
     let (left, right) = (ranges.range(x), ranges.range(y));
     let (test, limit) = match op {
@@ -124,23 +133,29 @@ fn single_test(ranges: &Ranges, condition: Value) -> Option<Change> {
         Binary::Sub if right.is_natural() => (Compare::Greater, Limit::Value(x)),
         _ => return None,
     };
-    Some(Change::Test(test, result, limit))
+    Some(Test(test, result, limit))
 }
 
 fn apply(function: &mut Function, block: BlockId, value: Value, change: Change) {
     match change {
         Change::Pass => return,
-        Change::Test(test, result, limit) => {
-            let reached = function.check_tests(value).get(1).copied();
-            let mut cursor = function.at(block, function[value].place);
-            let fails = match limit {
-                Limit::Constant(limit) => cursor.compare_with(test, result, limit),
-                Limit::Value(limit) => cursor.compare(test, result, limit),
-            };
-            function[value].args[0] = reached.map_or(fails, |reached| cursor.binary(Binary::And, fails, reached));
+        Change::Test(test) => {
+            let (condition, place) = (function[value].args[0], function[value].place);
+            function[value].args[0] = test.in_place_of(condition, &mut function.at(block, place));
         }
         Change::Unsigned(op) => function[value].kind = Kind::Binary(op),
         Change::Access(access) => function[value].set_access(access),
     }
     function[block].body.push(value);
+}
+
+impl Test {
+    fn in_place_of(self, condition: Value, cursor: &mut Cursor) -> Value {
+        let (Self(op, result, limit), reached) = (self, cursor.function.tests(condition).get(1).copied());
+        let fails = match limit {
+            Limit::Constant(limit) => cursor.compare_with(op, result, limit),
+            Limit::Value(limit) => cursor.compare(op, result, limit),
+        };
+        reached.map_or(fails, |reached| cursor.binary(Binary::And, fails, reached))
+    }
 }

@@ -19,7 +19,7 @@ pub fn fold(ir: &mut impl Build, kind: Kind, ty: Type, args: &[Value]) -> Option
 
 /// Whether the value is always 0 or 1.
 pub fn is_boolean(function: &Function, value: Value) -> bool {
-    matches!(function[value].kind, Kind::Compare(_) | Kind::Overflows(_))
+    matches!(function[value].kind, Kind::Compare(_) | Kind::Overflows(_) | Kind::Unary(Unary::Unmapped(_)))
         || (function[value].ty == Type::I32
             && function.as_binary_constant(value, Binary::And).is_some_and(|(_, mask)| mask == 1))
 }
@@ -31,6 +31,7 @@ fn unary(ir: &mut impl Build, op: Unary, ty: Type, x: Value) -> Option<Value> {
             Unary::SignExtend | Unary::Narrow | Unary::Bitcast => bits,
             Unary::ZeroExtend => inner.ty.unsigned(bits) as i64,
             Unary::LeadingZeros => (bits as u32).leading_zeros().into(),
+            Unary::ReverseBytes => (bits as u32).swap_bytes().into(),
             _ => return None,
         };
         return Some(ir.function().constant(ty, result));
@@ -152,6 +153,9 @@ fn with_constant(ir: &mut impl Build, op: Binary, ty: Type, x: Value, constant: 
     }
     if let Some((inner, first)) = ir.function().as_binary_constant(x, op).filter(|_| op.commutes()) {
         return Some(ir.binary_with(op, inner, evaluate(op, ty, first, constant)?));
+    }
+    if let Some((inner, first)) = ir.function().as_binary_constant(x, op).filter(|_| op == RotateRight) {
+        return Some(ir.binary_with(op, inner, first.wrapping_add(constant) & i64::from(ty.bits() - 1)));
     }
     let (base, offset) = ir.function().as_binary_constant(x, Add)?;
     if op == ShiftLeft && ty == Type::I32 && (1..=3).contains(&constant) && offset.abs() <= NEIGHBOURS {

@@ -7,8 +7,8 @@
 //!     jump block2(v3)
 //! ```
 //!
-//! Only pure nodes that cannot trap on the host are run for both ways. A check in an arm is joined with the arm's own
-//! test, so it fires exactly when it did. A spill stores what the register file already holds when its arm is not taken.
+//! Only pure nodes that cannot trap on the host are run for both ways. A check or a guard in an arm is joined with
+//! the arm's own test, so it fires exactly when it did. A spill stores what the register file already holds when its arm is not taken.
 
 use super::pass::Context;
 use super::{clean, fold};
@@ -32,23 +32,41 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
     converted
 }
 
+/// One thing that an arm does.
+enum Item {
+    Node(Value),
+    /// The exit of one of its blocks, whose second edge the arm goes on by.
+    Guard(Exit),
+}
+
 struct Arm {
-    body: Vec<Value>,
+    items: Vec<Item>,
     onward: Edge,
 }
 
-/// An arm is a block that only this edge leads to and that just jumps on, or else the edge alone.
-fn arm(function: &Function, cfg: &Cfg, id: EdgeId) -> Arm {
-    let (edge, block) = (function.edge(id), &function[function.edge(id).to]);
-    if cfg.incoming(edge.to).len() == 1 && block.params.is_empty() && block.exit.kind == ExitKind::Jump && !block.cold {
-        Arm { body: block.body.clone(), onward: block.exit.edges[0].clone() }
-    } else {
-        Arm { body: Vec::new(), onward: edge.clone() }
+/// An arm is a row of blocks that only this edge leads to, which guards part and a jump ends, or else the edge alone.
+fn arm(function: &Function, cfg: &Cfg, id: EdgeId, most_work: usize) -> Arm {
+    let mut arm = Arm { items: Vec::new(), onward: function.edge(id).clone() };
+    while arm.items.len() <= most_work {
+        let (id, block) = (arm.onward.to, &function[arm.onward.to]);
+        let guard = function.guard(id).filter(|&test| matches!(function[test].kind, Kind::Overflows(_)));
+        let goes_on = block.exit.kind == ExitKind::Jump || guard.is_some();
+        if cfg.incoming(id).len() != 1 || !block.params.is_empty() || block.cold || !goes_on {
+            break;
+        }
+        arm.items.extend(block.body.iter().copied().map(Item::Node));
+        arm.items.extend(guard.map(|_| Item::Guard(block.exit.clone())));
+        arm.onward = block.exit.edges[usize::from(guard.is_some())].clone();
+        if guard.is_none() {
+            break;
+        }
     }
+    arm
 }
 
 /// What it costs to run the node whichever way the branch goes, if that is safe and cheap.
-fn work(function: &Function, value: Value) -> Option<usize> {
+fn work(function: &Function, item: &Item) -> Option<usize> {
+    let &Item::Node(value) = item else { return Some(1) };
     let node = &function[value];
     match node.kind {
         _ if node.ty.is_float() => None,
@@ -67,13 +85,13 @@ fn work(function: &Function, value: Value) -> Option<usize> {
     }
 }
 
-fn convert(function: &mut Function, cfg: &Cfg, block: BlockId, most_work: usize) -> Option<()> {
+fn convert(function: &mut Function, cfg: &Cfg, mut block: BlockId, most_work: usize) -> Option<()> {
     let exit =
         Some(function[block].exit.clone()).filter(|exit| exit.kind == ExitKind::Branch && !function[block].cold)?;
-    let [taken, other] = [0, 1].map(|index| arm(function, cfg, EdgeId { from: block, index }));
+    let [taken, other] = [0, 1].map(|index| arm(function, cfg, EdgeId { from: block, index }, most_work));
     let pairs = || taken.onward.args.iter().copied().zip(other.onward.args.iter().copied());
     let differing = || pairs().filter(|(a, b)| a != b);
-    let cost: usize = taken.body.iter().chain(&other.body).map(|&value| work(function, value)).sum::<Option<_>>()?;
+    let cost: usize = taken.items.iter().chain(&other.items).map(|item| work(function, item)).sum::<Option<_>>()?;
     if taken.onward.to != other.onward.to
         || cost + differing().count() > most_work
         || differing().any(|(value, _)| function[value].ty.is_float())
@@ -81,14 +99,25 @@ fn convert(function: &mut Function, cfg: &Cfg, block: BlockId, most_work: usize)
         return None;
     }
     for (arm, test) in [(&taken, Compare::NotEqual), (&other, Compare::Equal)] {
-        for &value in &arm.body {
+        let only_in_arm = |function: &mut Function, block: BlockId, fails: Value| {
+            let is_boolean = fold::is_boolean(function, fails);
+            let mut cursor = function.at(block, exit.place);
+            let fails = if is_boolean { fails } else { cursor.compare_with(Compare::NotEqual, fails, 0) };
+            let reached = cursor.compare_with(test, exit.args[0], 0);
+            cursor.binary(Binary::And, fails, reached)
+        };
+        for item in &arm.items {
+            let value = match item {
+                &Item::Node(value) => value,
+                Item::Guard(guard) => {
+                    let (fails, rest) = (only_in_arm(function, block, guard.args[0]), function.new_block(false));
+                    function[block].exit = Exit::branch(fails, guard.edges[0].clone(), rest, guard.place);
+                    block = rest;
+                    continue;
+                }
+            };
             if let Kind::Check(_) = function[value].kind {
-                let fails = function[value].args[0];
-                let is_boolean = fold::is_boolean(function, fails);
-                let mut cursor = function.at(block, exit.place);
-                let fails = if is_boolean { fails } else { cursor.compare_with(Compare::NotEqual, fails, 0) };
-                let reached = cursor.compare_with(test, exit.args[0], 0);
-                function[value].args[0] = cursor.binary(Binary::And, fails, reached);
+                function[value].args[0] = only_in_arm(function, block, function[value].args[0]);
             }
             if let Kind::Spill(register) = function[value].kind {
                 let (new, ty) = (function[value].args[0], function[value].ty);

@@ -11,12 +11,14 @@ mod hoist;
 mod if_convert;
 mod induction;
 mod interval;
+mod layout;
 mod nan;
 mod pass;
 mod promote;
 mod ranges;
 mod schedule;
 mod simplify;
+mod spans;
 mod unroll;
 mod version;
 
@@ -57,6 +59,7 @@ const PIPELINE: &[(&str, Needs, Pass)] = &[
     // What one turn of a loop stores, the next may load.
     ("forward", Needs::Growth, forward::run),
     ("checks", Needs::Nothing, checks::remove_and_cheapen),
+    ("spans", Needs::Nothing, spans::run),
     ("nan", Needs::Nothing, nan::run),
 ];
 
@@ -95,6 +98,7 @@ impl<'a> Optimiser<'a> {
             }
         }
         self.count("temporaries", self.context.loops_with_temporaries);
+        layout::run(function);
         schedule::run(function);
         self.verify(function, "schedule")
     }

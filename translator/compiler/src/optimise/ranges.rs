@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 use super::fold;
 use super::interval::{Interval, MAX, MIN};
 use super::pass::Context;
+use crate::guest::MemoryMap;
 use crate::ir::cfg::{Cfg, Dominators, Visit};
 use crate::ir::{Binary, BlockId, Compare, ExitKind, Function, Kind, Type, Unary, Value};
 
 const RECENT_COMPARES: usize = 8;
 const LARGE: i64 = 1 << 30;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Point {
     /// Just before the node takes effect.
     Node(BlockId, Value),
@@ -24,7 +25,7 @@ pub enum Point {
 
 pub struct Ranges<'a> {
     pub function: &'a Function,
-    table: &'a [u8],
+    memory: &'a MemoryMap,
     cfg: Cfg,
     dominators: Dominators,
     visits: Vec<Visit>,
@@ -48,7 +49,7 @@ pub fn visit(function: &Function, context: &Context, mut observe: impl FnMut(&Ra
     function.nodes.keys().for_each(|value| ranges[value] = constant(value).map_or(Interval::ANY, Interval::exactly));
     let mut analysis = Ranges {
         function,
-        table: &context.memory.table,
+        memory: context.memory,
         visits: dominators.preorder(),
         dominators,
         ranges,
@@ -199,6 +200,9 @@ impl Ranges<'_> {
                 let (lo, hi) = arg(0).exact_bounds(op, arg(1));
                 truth((lo >= MIN && hi <= MAX).then_some(false))
             }
+            Kind::Unary(Unary::Unmapped(span)) => {
+                truth(self.memory.holds(arg(0).lo, arg(0).hi + i64::from(span.more)).then_some(false))
+            }
             Kind::Select => arg(1).join(arg(2)),
             Kind::Unary(Unary::ZeroExtend) => Interval::between(0, 0xffff),
             Kind::Unary(Unary::Lookup) if let Some(byte) = self.only_entry(arg(0)) => Interval::exactly(byte.into()),
@@ -217,7 +221,8 @@ impl Ranges<'_> {
 
     /// What the translation's table has at all of these indexes, if that is the same.
     fn only_entry(&self, indexes: Interval) -> Option<u8> {
-        let (first, rest) = self.table.get(usize::try_from(indexes.lo).ok()?..=indexes.hi as usize)?.split_first()?;
+        let (first, rest) =
+            self.memory.table.get(usize::try_from(indexes.lo).ok()?..=indexes.hi as usize)?.split_first()?;
         rest.iter().all(|other| other == first).then_some(*first)
     }
 

@@ -23,7 +23,6 @@ type Blocks = SmallVec<[BlockId; 2]>;
 const MOST_COPIES: usize = 8;
 
 pub fn run(function: &mut Function) {
-    split_critical_edges(function);
     let cfg = Cfg::new(function);
     let destinations = choose_blocks(function, &cfg);
     let mut arriving = SecondaryMap::<_, Vec<Value>>::new();
@@ -31,22 +30,9 @@ pub fn run(function: &mut Function) {
         destinations[value].iter().for_each(|&block| arriving[block].push(value));
     }
     let originals = function.nodes.values().map(|node| node.args.clone()).collect();
-    let mut placer = Placer { function, destinations, originals, placed: FxHashMap::default() };
+    let last_users = last_users(function, &cfg, &destinations);
+    let mut placer = Placer { function, destinations, last_users, originals, placed: FxHashMap::default() };
     cfg.order.iter().for_each(|&block| placer.rebuild(block, &arriving[block]));
-}
-
-/// Splits the critical edges that pass arguments, so that what only one of them passes can be computed on that edge
-/// alone. Back edges stay whole, since a block there would cost every turn of the loop a jump.
-fn split_critical_edges(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    for &block in cfg.order.iter().filter(|&&block| function[block].exit.edges.len() > 1).collect::<Vec<_>>() {
-        for id in function.edges(block) {
-            let edge = function.edge(id);
-            if !edge.args.is_empty() && cfg.position(edge.to) > cfg.position(block) {
-                function.split_edge(block, id.index);
-            }
-        }
-    }
 }
 
 fn can_move(function: &Function, value: Value) -> bool {
@@ -101,8 +87,7 @@ fn shallower_dominators(
     cfg: &Cfg,
     dominators: &Dominators,
 ) -> SecondaryMap<BlockId, Option<BlockId>> {
-    let mut depth = SecondaryMap::<_, u32>::new();
-    Loop::find(function).iter().flat_map(|cycle| &cycle.blocks).for_each(|&block| depth[block] += 1);
+    let depth = Loop::depths(function);
     let mut shallower = SecondaryMap::new();
     for &block in &cfg.order[1..] {
         let outward = std::iter::successors(Some(dominators.parent(block)), |&above| shallower[above]);
@@ -112,27 +97,60 @@ fn shallower_dominators(
     shallower
 }
 
+/// For each value that only the block which makes it uses, and that it does not pass on, the last node to do so.
+fn last_users(
+    function: &Function,
+    cfg: &Cfg,
+    destinations: &SecondaryMap<Value, Blocks>,
+) -> SecondaryMap<Value, Option<Value>> {
+    // Where each value is made, until something shows that it lives on from there.
+    let (mut homes, mut users) = (SecondaryMap::<_, Option<BlockId>>::new(), SecondaryMap::new());
+    for &block in &cfg.order {
+        function[block].params.iter().for_each(|&param| homes[param] = Some(block));
+        for &value in &function[block].body {
+            let stays = !can_move(function, value) || destinations[value][..] == [block];
+            homes[value] = stays.then_some(block);
+            for &arg in function[value].args.iter().filter(|_| stays || !destinations[value].is_empty()) {
+                homes[arg] = homes[arg].filter(|&home| stays && home == block);
+                users[arg] = homes[arg].map(|_| value);
+            }
+        }
+        function[block].exit.operands().for_each(|operand| (homes[operand], users[operand]) = (None, None));
+    }
+    users
+}
+
 struct Placer<'a> {
     function: &'a mut Function,
     destinations: SecondaryMap<Value, Blocks>,
+    last_users: SecondaryMap<Value, Option<Value>>,
     originals: PrimaryMap<Value, Arguments>,
     /// What has been put in the current block.
     placed: FxHashMap<Value, Value>,
 }
 
 impl Placer<'_> {
-    /// Computes each value just before it is first needed, which keeps few alive at once.
+    /// Keeps few values alive at once: each is computed just before it is first needed, or sooner if that ends another.
     fn rebuild(&mut self, block: BlockId, arriving: &[Value]) {
         self.placed = FxHashMap::default();
         for value in std::mem::take(&mut self.function[block].body) {
             if !can_move(self.function, value) {
                 self.originals[value].clone().into_iter().for_each(|arg| self.place(block, arg));
                 self.append(block, value, value);
+            } else if self.frees_register(value) {
+                self.place(block, value);
             }
         }
         arriving.iter().for_each(|&value| self.place(block, value));
         let placed = &self.placed;
         self.function[block].exit.operands_mut().for_each(|arg| *arg = placed.get(arg).copied().unwrap_or(*arg));
+    }
+
+    /// A test never does, since it is made where it is used.
+    fn frees_register(&self, value: Value) -> bool {
+        let is_alive = |arg: &Value| !can_move(self.function, *arg) || self.placed.contains_key(arg);
+        !matches!(self.function[value].kind, Kind::Compare(_) | Kind::Overflows(_))
+            && self.originals[value].iter().any(|arg| self.last_users[*arg] == Some(value) && is_alive(arg))
     }
 
     /// Puts `value` in `block` after its operands, if it belongs there and is not there yet.

@@ -18,8 +18,8 @@ use super::pass::Context;
 use super::{clean, fold};
 use crate::ir::cfg::{Cfg, Dominators, Visit};
 use crate::ir::{
-    Arguments, Binary, BlockId, Build, Compare, Exit, ExitKind, Function, Kind, PlaceId, Replacements, Type, Unary,
-    Value,
+    Arguments, Binary, BlockId, Build, Compare, Exit, ExitKind, Function, Kind, PlaceId, Replacements, Span, Type,
+    Unary, Value,
 };
 
 pub fn run(function: &mut Function, context: &Context) {
@@ -170,6 +170,7 @@ impl<'a> Simplifier<'a> {
             Kind::Unary(Unary::Lookup) if !self.context.memory.is_paged => {
                 self.context.memory.table.get(key as usize).copied().unwrap_or(0).into()
             }
+            Kind::Unary(Unary::Unmapped(Span { more: 0, .. })) => u32::from(!self.context.memory.is_mapped(key, 1)),
             Kind::Unary(Unary::Number(index)) => self.context.directory.number(index, Address(key)),
             _ => return None,
         };

@@ -22,7 +22,7 @@ use super::pass::Context;
 use super::ranges::{self, Point};
 use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
-use crate::ir::{Binary, BlockId, Build, Compare, Function, Kind, Type, Value, copy, ssa};
+use crate::ir::{Binary, BlockId, Build, Compare, Function, Kind, Type, Unary, Value, copy, ssa};
 
 /// The largest values expected of a factor, a shifted index, any other number, and a pointer.
 const FACTOR: i64 = 1 << 14;
@@ -60,11 +60,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
     }
     let mut proved = FxHashSet::default();
     ranges::visit(function, context, |ranges, point| {
-        if let Point::Node(_, value) = point
-            && matches!(function[value].kind, Kind::Check(_))
-            && ranges.decide(function[value].args[0]) == Some(false)
+        if let Some(condition) = tested_at(function, point)
+            && ranges.decide(condition) == Some(false)
         {
-            proved.insert(value);
+            proved.insert(point);
         }
     });
     attempts.iter().for_each(|it| function[it.preheader].body.retain(|value| !it.tests.contains(value)));
@@ -74,10 +73,10 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
     versioned
 }
 
-fn commit(function: &mut Function, attempt: &Attempt, proved: &FxHashSet<Value>, ssa: &mut ssa::Builder) -> bool {
+fn commit(function: &mut Function, attempt: &Attempt, proved: &FxHashSet<Point>, ssa: &mut ssa::Builder) -> bool {
     let Attempt { cycle, preheader, tests } = attempt;
     let varying = cycle.definitions(function);
-    let goes = |check: &Value| proved.contains(check) || is_invariant(function, &varying, function[*check].args[0], 0);
+    let goes = |&(point, condition): &_| proved.contains(&point) || is_invariant(function, &varying, condition, 0);
     let failures: Vec<Value> = tests.iter().map(|&it| function[it].args[0]).collect();
     if failures.is_empty() || !hot_checks(function, cycle).iter().any(goes) {
         return false;
@@ -87,9 +86,22 @@ fn commit(function: &mut Function, attempt: &Attempt, proved: &FxHashSet<Value>,
     true
 }
 
-fn hot_checks(function: &Function, cycle: &Loop) -> Vec<Value> {
-    let hot = cycle.blocks.iter().filter(|&&block| !function[block].cold).flat_map(|&block| &function[block].body);
-    hot.copied().filter(|&value| matches!(function[value].kind, Kind::Check(_))).collect()
+/// The condition of a check, or of the guard that stands for one where the state must be exact.
+fn tested_at(function: &Function, point: Point) -> Option<Value> {
+    let is_fault = |&test: &Value| {
+        matches!(function[test].kind, Kind::Overflows(_) | Kind::Binary(Binary::And) | Kind::Unary(Unary::Unmapped(_)))
+    };
+    match point {
+        Point::Node(_, value) => matches!(function[value].kind, Kind::Check(_)).then(|| function[value].args[0]),
+        Point::Exit(block) => function.guard(block).filter(is_fault),
+    }
+}
+
+fn hot_checks(function: &Function, cycle: &Loop) -> Vec<(Point, Value)> {
+    let points = cycle.blocks.iter().filter(|&&block| !function[block].cold).flat_map(|&block| {
+        function[block].body.iter().map(move |&value| Point::Node(block, value)).chain([Point::Exit(block)])
+    });
+    points.filter_map(|point| Some((point, tested_at(function, point)?))).collect()
 }
 
 fn is_invariant(function: &Function, varying: &FxHashSet<Value>, value: Value, depth: usize) -> bool {
@@ -117,7 +129,7 @@ fn add_tests(function: &mut Function, cfg: &Cfg, cycle: &Loop, preheader: BlockI
     let mut preconditions =
         Preconditions { function, inductions, preheader, seen: FxHashSet::default(), inputs: BTreeMap::new() };
     let mut invariant = Vec::new();
-    for condition in hot_checks(function, cycle).into_iter().map(|check| function[check].args[0]) {
+    for (_, condition) in hot_checks(function, cycle) {
         match (function[condition].kind, function.as_binary_constant(condition, Binary::And)) {
             _ if is_invariant(function, &varying, condition, 0) => invariant.push(condition),
             (Kind::Overflows(_), _) => preconditions.bound_sum(condition),
