@@ -45,7 +45,9 @@ pub struct Mips<'a> {
 impl<'a> Mips<'a> {
     pub fn new(image: &'a Image, program: &'a MipsProgram, settings: &'a Settings) -> Self {
         let code = Code::new(program, &image.symbols, settings.scope.as_ref());
-        let (values, any_service) = (Values::find(&code), Service::any(program));
+        let (mut values, any_service) = (Values::find(&code), Service::any(program));
+        // Where the interpreter often begins, at an instruction or at the jump before it, a guess may have been wrong.
+        values.results.retain(|&pc, _| !settings.profile.is_hot(pc) && !settings.profile.is_hot(pc.offset(-4)));
         let read_by_code = match code.executable {
             // It can make code of its own, as gcc's trampolines do.
             Some(_) => all_registers(),

@@ -73,13 +73,16 @@ struct Analysis<'a> {
     newly_taken: Vec<Address>,
     /// What each instruction that saves `$gp` in a frame saves.
     saved_global_pointers: BTreeMap<Address, u32>,
+    /// The address of code that each instruction puts in `$t9`.
+    callees: BTreeMap<Address, Address>,
     found: Values,
 }
 
 impl Values {
     pub fn find(code: &Code) -> Self {
         let found = Self { taken: code.survey.pointers.values().copied().collect(), ..Self::default() };
-        let (states, pending, visited, after_unknown_jumps, operands, saved_global_pointers) = Default::default();
+        let (states, pending, visited, after_unknown_jumps, operands, saved_global_pointers, callees) =
+            Default::default();
         let newly_taken = found.taken.iter().copied().collect();
         let mut analysis = Analysis {
             code,
@@ -90,6 +93,7 @@ impl Values {
             operands,
             newly_taken,
             saved_global_pointers,
+            callees,
             found,
         };
         analysis.start_at(code.program.entry);
@@ -109,11 +113,24 @@ impl Values {
 impl Analysis<'_> {
     /// Most of an executable is never run. Only what the program makes or stores the address of is added.
     fn follow_taken_addresses(&mut self) {
+        self.take_merged_callees();
         while !self.newly_taken.is_empty() {
             let mut roots = std::mem::take(&mut self.newly_taken);
             // A label of a switch looks like a function, until its own function has been followed.
             roots.sort_by_cached_key(|root| (!self.code.survey.procedures.contains(root), *root));
             roots.into_iter().filter(|&root| self.code.may_be_called(root)).for_each(|root| self.start_at(root));
+            self.take_merged_callees();
+        }
+    }
+
+    /// A compiler may load `$t9` on several paths, and share the call. All that such a procedure loads it with is taken.
+    fn take_merged_callees(&mut self) {
+        let calls = self.operands.iter().filter(|&(&(pc, _), &operand)| {
+            operand == Shape::Label && self.code.instruction(pc).is_some_and(|jump| jump.general(S) == T9)
+        });
+        for procedure in calls.map(|(&(pc, _), _)| self.code.procedure_holding(pc)) {
+            let callees = self.callees.extract_if(procedure, |_, _| true).map(|(_, callee)| callee);
+            self.newly_taken.extend(callees.filter(|&callee| self.found.taken.insert(callee)));
         }
     }
 
@@ -270,6 +287,14 @@ impl Analysis<'_> {
             Op::Addi | Op::Addiu => (target, plus(Shape::Constant(offset as u32))),
             Op::Ori => (target, left.fold(bits, |x, y| x | y).unwrap_or_else(|| plus(bits))),
             Op::Xori => (target, left.fold(bits, |x, y| x ^ y).unwrap_or_default()),
+            // The third instruction of a prologue. Flow may have come here first from a call that never returns.
+            Op::Addu
+                if global_pointer.is_some()
+                    && (base, target) == (Register::GP, T9)
+                    && instruction.general(D) == base =>
+            {
+                (base, plus(Shape::Constant(pc.offset(-8).0)))
+            }
             Op::Add | Op::Addu => (instruction.general(D), plus(right)),
             Op::Or => (instruction.general(D), left.fold(right, |x, y| x | y).unwrap_or_else(|| plus(right))),
             Op::Sub | Op::Subu => (instruction.general(D), plus(right.times(u32::MAX))),
@@ -309,11 +334,10 @@ impl Analysis<'_> {
             self.found.results.extend(result.number().map(|number| (pc, number)));
         }
         // An executable loads `$t9` only to call through it.
-        let escapes = global_pointer.is_none() || destination != T9;
-        if let Some(label) = result.base().filter(|&base| escapes && self.code.is_code(base)).map(Address)
-            && self.found.taken.insert(label)
-        {
-            self.newly_taken.push(label);
+        match result.base().filter(|&base| self.code.is_code(base)).map(Address) {
+            Some(callee) if global_pointer.is_some() && destination == T9 => _ = self.callees.insert(pc, callee),
+            Some(label) if self.found.taken.insert(label) => self.newly_taken.push(label),
+            _ => {}
         }
         state.set(destination, result);
     }
