@@ -39,9 +39,8 @@ impl Profile {
         raise(self.jumps.entry((from, to)).or_default(), count, &mut self.hot)
     }
 
-    /// Gives whether it was not hot before.
-    pub(crate) fn make_hot(&mut self, address: Address) -> bool {
-        raise(self.arrivals.entry(address).or_default(), HOT, &mut self.hot)
+    pub(crate) fn make_hot(&mut self, address: Address) {
+        raise(self.arrivals.entry(address).or_default(), HOT, &mut self.hot);
     }
 
     /// Grows whenever something turns hot, and only then would a new translation differ.
@@ -76,12 +75,21 @@ pub(crate) struct Visits {
     pub count: u64,
     pub steps: u64,
     pub longest: u64,
+    /// How many came by a jump backwards, as a turn of any loop does, and how many by no jump.
+    pub turns: u64,
+    pub exits: u64,
 }
 
 impl Activity {
     pub fn record(&mut self, Stretch { start, jumped_from, steps }: Stretch) {
         let visits = self.stretches.entry(start).or_default();
-        *visits = Visits { count: visits.count + 1, steps: visits.steps + steps, longest: visits.longest.max(steps) };
+        *visits = Visits {
+            count: visits.count + 1,
+            steps: visits.steps + steps,
+            longest: visits.longest.max(steps),
+            turns: visits.turns + u64::from(jumped_from.is_some_and(|from| from >= start)),
+            exits: visits.exits + u64::from(jumped_from.is_none()),
+        };
         if let Some(from) = jumped_from {
             *self.jumps.entry((from, start)).or_default() += 1;
         }

@@ -1,7 +1,8 @@
 //! Decides when to translate, from how much has been interpreted and what was seen there.
 //!
 //! A translation of a whole program waits until about as much time has gone into interpreting as it would take itself.
-//! So no run takes much more than twice as long as it had to. Increments are made on another core, and wait far less.
+//! So no run takes much more than twice as long as it had to. The first is begun early on another core, but taken up at
+//! that same step, so that how a run ends never depends on timing. Increments are taken up as they come.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -31,6 +32,8 @@ enum Method {
         /// `Profile::knowledge` at the last translation, if there has been one.
         knowledge_used: Option<usize>,
         least_patience: u64,
+        /// The first translation has yet to be begun early.
+        may_begin_early: bool,
     },
     Incremental {
         activity: Activity,
@@ -53,7 +56,9 @@ impl Learning {
             Program::Marie(program) => program.words.len(),
         };
         let least_patience = MOST_PATIENCE.min(PATIENCE + PATIENCE_PER_WORD * words as u64);
-        let whole = Method::Whole { profile: Profile::default(), knowledge_used: None, least_patience };
+        let may_begin_early = choice == Choice::Automatic;
+        let whole =
+            Method::Whole { profile: Profile::default(), knowledge_used: None, least_patience, may_begin_early };
         let (method, patience) = match choice {
             Choice::Automatic if image.is_executable() => {
                 (Method::Incremental { activity: Activity::default(), increments: None }, PATIENCE)
@@ -74,6 +79,9 @@ impl Learning {
         let left = self.patience.saturating_sub(self.interpreted).max(1);
         match (&self.method, left.checked_sub(WATCHED_STEPS)) {
             (Method::Incremental { .. }, _) => (PATIENCE_FOR_INCREMENT, true),
+            (Method::Whole { may_begin_early: true, .. }, _) => {
+                (PATIENCE.saturating_sub(self.interpreted).max(1), false)
+            }
             // What a first translation finds by itself is not worth slowing a short run for.
             (Method::Never | Method::Whole { knowledge_used: None, .. }, _) => (left, false),
             (_, Some(unwatched @ 1..)) => (unwatched, false),
@@ -90,6 +98,12 @@ impl Learning {
         }
     }
 
+    /// Once, the first translation that [`Self::take_if_due`] will give, if the run is long enough to be worth a thread.
+    pub fn take_early(&mut self, image: &Image, options: &Options) -> Option<Work> {
+        let Method::Whole { profile, may_begin_early, .. } = &mut self.method else { return None };
+        (self.interpreted >= PATIENCE && std::mem::take(may_begin_early)).then(|| whole(image, options, profile))
+    }
+
     /// The translation to make, if it is time for one.
     pub fn take_if_due(&mut self, image: &Image, options: &Options) -> Option<Work> {
         if self.interpreted < self.patience {
@@ -101,10 +115,7 @@ impl Learning {
                 if knowledge_used.replace(profile.knowledge()) == Some(profile.knowledge()) {
                     return None;
                 }
-                let (image, options, profile) = (image.clone(), options.clone(), profile.clone());
-                Some(Box::new(move || {
-                    Ok(Some(Arc::new(Translation::tuned(&image, &options, Tuning::default(), profile)?)))
-                }))
+                Some(whole(image, options, profile))
             }
             Method::Incremental { activity, increments } => {
                 let first = || Arc::new(Mutex::new(Increments::new(image.clone(), options, Tuning::default())));
@@ -123,4 +134,9 @@ impl Learning {
             (Ok(None), _) => self.patience = self.patience.min(PATIENCE),
         }
     }
+}
+
+fn whole(image: &Image, options: &Options, profile: &Profile) -> Work {
+    let (image, options, profile) = (image.clone(), options.clone(), profile.clone());
+    Box::new(move || Ok(Some(Arc::new(Translation::tuned(&image, &options, Tuning::default(), profile)?))))
 }

@@ -41,12 +41,14 @@ pub struct Engine<'a> {
 struct State {
     translation: Option<Arc<Translation>>,
     under_way: Option<Job>,
+    begun_early: Option<Job>,
     learning: Learning,
 }
 
 impl<'a> Engine<'a> {
     pub fn new(image: &'a Image, choice: Choice, options: Options) -> Self {
-        let state = State { translation: None, under_way: None, learning: Learning::new(image, choice) };
+        let state =
+            State { translation: None, under_way: None, begun_early: None, learning: Learning::new(image, choice) };
         // No debugger is told of code in memory.
         let options = Options { debuggable: false, ..options };
         Self { image, options, time_to_translate: None, state: Mutex::new(state), failure: OnceLock::new() }
@@ -89,13 +91,19 @@ impl<'a> Engine<'a> {
     /// The time that this takes, or waits for another run to, is not the program's, so its deadline moves by as much.
     fn translate_if_due(&self, machine: &mut Machine) -> MutexGuard<'_, State> {
         let (start, mut state) = (Instant::now(), self.state());
+        // Runs that have a limit on translation are many at once, and have no core to spare.
+        if let Some(work) =
+            state.learning.take_early(self.image, &self.options).filter(|_| self.time_to_translate.is_none())
+        {
+            state.begun_early = Some(Job::start(work));
+        }
         let mut result = state.under_way.as_ref().and_then(Job::poll);
         if state.under_way.is_none()
             && let Some(work) = state.learning.take_if_due(self.image, &self.options)
         {
             match self.time_to_translate {
                 None if state.learning.is_incremental() => state.under_way = Some(Job::start(work)),
-                None => result = Some(work()),
+                None => result = Some(state.begun_early.take().map_or_else(work, |job| job.wait(Duration::MAX))),
                 Some(time) => result = Some(Job::start(work).wait(time)),
             }
         }

@@ -11,15 +11,16 @@ impl Lowering<'_> {
     pub(super) fn load(&mut self, value: Value, access: Access) -> Twin {
         let node = &self.function[value];
         let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedLoad, node.args.get(1).copied());
-        let (ty, ins) = (clif_type(node.ty), self.builder.ins());
-        let plain = match (access.bytes, access.signed) {
+        let is_wide = self.pointers.contains(value) && !access.signed && access.bytes < 4;
+        let (ty, ins) = (if is_wide { types::I64 } else { clif_type(node.ty) }, self.builder.ins());
+        let loaded = match (access.bytes, access.signed) {
             (bytes, _) if u32::from(bytes) == ty.bytes() => return self.load_whole(value, flags, address, offset),
             (1, true) => ins.sload8(ty, flags, address, offset),
             (1, false) => ins.uload8(ty, flags, address, offset),
             (_, true) => ins.sload16(ty, flags, address, offset),
             (_, false) => ins.uload16(ty, flags, address, offset),
         };
-        plain.into()
+        if is_wide { self.narrowed(loaded) } else { loaded.into() }
     }
 
     /// A pointer is loaded as 64 bits, which saves an instruction wherever it is followed.

@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mariner_runtime::image::{Address, MipsProgram, Symbols};
-use mariner_runtime::mips::Op;
 use mariner_runtime::mips::operand::Field;
-use rustc_hash::FxHashMap;
+use mariner_runtime::mips::{Op, Register};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{self, Code};
 use super::values::T9;
@@ -35,8 +35,9 @@ struct Procedure {
     has_changed: bool,
     /// What it has cost since it was last translated, in interpreted steps.
     cost: u64,
-    /// How often the interpreter has come to each of its addresses since then.
-    arrivals: FxHashMap<Address, u64>,
+    /// How often the interpreter has come to each of its addresses since then, and how often that was a loop's
+    /// turn or may have been a wrong guess.
+    arrivals: FxHashMap<Address, (u64, u64)>,
 }
 
 pub struct Selection {
@@ -49,13 +50,15 @@ pub struct Selection {
     /// Those in the last increment. The interpreter went on running them while it was made.
     latest: BTreeSet<Address>,
     profile: Profile,
+    /// The addresses at which turns or wrong guesses have called for a translation already.
+    turned_at: FxHashSet<Address>,
 }
 
 impl Selection {
     pub fn new(program: &MipsProgram, symbols: &Symbols, thresholds: Thresholds) -> Self {
         let (survey, none) = (Code::new(program, symbols, None).survey, Words::none(TextSpan::of(program)));
-        let (procedures, latest, profile) = Default::default();
-        Self { thresholds, survey, procedures, wanted: none.clone(), translated: none, latest, profile }
+        let (procedures, latest, profile, turned_at) = Default::default();
+        Self { thresholds, survey, procedures, wanted: none.clone(), translated: none, latest, profile, turned_at }
     }
 
     /// The next increment, if any is worth making.
@@ -73,7 +76,10 @@ impl Selection {
             let keeps_changing = translations >= PARTIAL_TRANSLATIONS && is_at_most(start, MOST_WORDS as usize / 2);
             if keeps_changing {
                 let labels = words_of(&code, start).filter(|word| self.survey.branch_targets.contains(word));
-                labels.for_each(|label| _ = self.profile.make_hot(label));
+                for label in labels {
+                    self.profile.make_hot(label);
+                    self.turned_at.insert(label);
+                }
             }
             if keeps_changing || is_at_most(start, self.thresholds.whole) {
                 words_of(&code, start).for_each(|word| self.wanted.insert(word));
@@ -124,16 +130,26 @@ impl Selection {
             let is_exit = is_new && (procedure.translations > 0 || start == holder);
             procedure.cost += visits.steps + if is_exit { STEPS_IN_AN_EXIT * visits.count } else { 0 };
             procedure.has_changed |= is_new || procedure.translations == 0;
-            if !self.latest.contains(&holder) {
-                *procedure.arrivals.entry(start).or_default() += visits.count;
+            let is_return = code.jump_before(start).is_some_and(code::is_call)
+                && start != holder
+                && !self.survey.branch_targets.contains(&start);
+            if !self.latest.contains(&holder) && !is_return {
+                let uses_gp = |pc| {
+                    code.instruction(pc)
+                        .is_some_and(|it| [Field::S, Field::T].map(|field| it.general(field)).contains(&Register::GP))
+                };
+                let wrong_guesses = if uses_gp(start) || uses_gp(start.offset(4)) { visits.exits } else { 0 };
+                let (count, turns) = procedure.arrivals.entry(start).or_default();
+                (*count, *turns) = (*count + visits.count, *turns + visits.turns + wrong_guesses);
                 visited.insert(holder);
             }
         }
         for start in visited {
             let procedure = self.procedures.get_mut(&start).expect("it has just been visited");
-            let calls = procedure.arrivals.get(&start).copied().unwrap_or(0);
-            for (&address, _) in procedure.arrivals.iter().filter(|it| *it.1 >= TURNS_PER_CALL * (calls + 2)) {
-                procedure.has_changed |= self.profile.make_hot(address);
+            let often = TURNS_PER_CALL * (procedure.arrivals.get(&start).map_or(0, |&(calls, _)| calls) + 2);
+            for (&address, &(_, turns)) in procedure.arrivals.iter().filter(|(_, (count, _))| *count >= often) {
+                self.profile.make_hot(address);
+                procedure.has_changed |= turns >= often && self.turned_at.insert(address);
             }
         }
     }

@@ -225,6 +225,10 @@ fn equality(ir: &mut impl Build, op: Compare, x: Value, constant: i64) -> Option
     let second = inner.args.get(1).and_then(|&second| ir.function().as_constant(second));
     match (inner.kind, second, constant) {
         (Kind::Binary(Binary::Sub | Binary::Xor), _, 0) => Some(ir.compare(op, inner.args[0], inner.args[1])),
+        // A counter's test is left with its next value, so that the old one can go.
+        (Kind::Binary(Binary::Add), Some(offset), _) if ir.function()[inner.args[0]].kind != Kind::Param => {
+            Some(ir.compare_with(op, inner.args[0], constant.wrapping_sub(offset)))
+        }
         (Kind::Binary(Binary::Rem), Some(divisor @ 1..), 0) if divisor.count_ones() == 1 => {
             let low_bits = ir.binary_with(Binary::And, inner.args[0], divisor - 1);
             Some(ir.compare_with(op, low_bits, 0))

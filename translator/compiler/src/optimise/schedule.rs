@@ -1,5 +1,5 @@
 //! Global code motion, after Click: places each computation as late as possible, but outside every loop that it does not
-//! depend on. What only cold blocks need is computed in each of them.
+//! depend on. What only cold blocks and the ways out of a loop need is computed in each of them.
 //!
 //! ```text
 //! loop:                                 v3 = shift_left v1, 2
@@ -49,7 +49,8 @@ fn can_move(function: &Function, value: Value) -> bool {
 /// For each node that can move, the blocks to compute it in.
 fn choose_blocks(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, Blocks> {
     let dominators = Dominators::new(cfg);
-    let shallower = shallower_dominators(function, cfg, &dominators);
+    let depth = Loop::depths(function);
+    let shallower = shallower_dominators(function, cfg, &dominators, &depth);
     let mut earliest = SecondaryMap::with_default(Function::ENTRY);
     let mut users = SecondaryMap::<Value, Blocks>::new();
     for &block in &cfg.order {
@@ -70,7 +71,9 @@ fn choose_blocks(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, Blocks> 
         blocks.sort_unstable();
         blocks.dedup();
         let Some(latest) = blocks.iter().copied().reduce(|a, b| dominators.common(a, b)) else { continue };
-        if function[latest].cold || blocks.len() > MOST_COPIES || blocks.iter().any(|&block| !function[block].cold) {
+        let is_rare =
+            |&block: &BlockId| function[block].cold || depth[block] < depth[latest].min(depth[earliest[value]]);
+        if function[latest].cold || blocks.len() > MOST_COPIES || !blocks.iter().all(is_rare) {
             let outward = std::iter::successors(Some(latest), |&block| shallower[block]);
             blocks =
                 outward.take_while(|&block| dominators.dominates(earliest[value], block)).last().into_iter().collect();
@@ -86,8 +89,8 @@ fn shallower_dominators(
     function: &Function,
     cfg: &Cfg,
     dominators: &Dominators,
+    depth: &SecondaryMap<BlockId, u32>,
 ) -> SecondaryMap<BlockId, Option<BlockId>> {
-    let depth = Loop::depths(function);
     let mut shallower = SecondaryMap::new();
     for &block in &cfg.order[1..] {
         let outward = std::iter::successors(Some(dominators.parent(block)), |&above| shallower[above]);
