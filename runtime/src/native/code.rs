@@ -1,7 +1,9 @@
 //! A translation in memory: finds the function for a guest address, and the guest instruction for a host one.
 
+use std::sync::OnceLock;
+
 use super::{FunctionTable, Mark, Tables, Target};
-use crate::image::Address;
+use crate::image::{Address, Codec};
 
 pub struct Code {
     pub tables: Tables,
@@ -11,6 +13,9 @@ pub struct Code {
     targets: Vec<Option<(Address, Target)>>,
     /// Through this, code that was translated in increments finds the host address of a guest procedure.
     pub(super) procedures: Vec<usize>,
+    /// A built executable's tables have only each function's length. The whole is decoded from here when it is wanted.
+    encoded_functions: &'static [u8],
+    decoded_functions: OnceLock<Option<Vec<FunctionTable>>>,
 }
 
 impl Code {
@@ -21,7 +26,14 @@ impl Code {
         let mut starts: Vec<_> = addresses.iter().copied().zip(0..).collect();
         starts.sort_unstable();
         let targets = vec![None; (4 * tables.entries.len()).next_power_of_two()];
-        let mut code = Self { tables, starts, targets, procedures: Vec::new() };
+        let mut code = Self {
+            tables,
+            starts,
+            targets,
+            procedures: Vec::new(),
+            encoded_functions: &[],
+            decoded_functions: OnceLock::new(),
+        };
         for index in 0..code.tables.entries.len() {
             let entry = code.tables.entries[index];
             let target =
@@ -39,6 +51,15 @@ impl Code {
         Self { procedures, ..self }
     }
 
+    pub(super) fn with_encoded_functions(self, encoded_functions: &'static [u8]) -> Self {
+        Self { encoded_functions, ..self }
+    }
+
+    pub(super) fn function(&self, index: usize) -> &FunctionTable {
+        let decoded = self.decoded_functions.get_or_init(|| Codec::decode(&mut &*self.encoded_functions));
+        &decoded.as_ref().unwrap_or(&self.tables.functions)[index]
+    }
+
     #[inline]
     fn slot(&self, pc: Address) -> usize {
         let mask = self.targets.len() - 1;
@@ -54,16 +75,16 @@ impl Code {
         self.targets[self.slot(pc)].as_ref().map(|(_, target)| target)
     }
 
-    /// The function that holds a host address, and how far into it that is.
-    pub(super) fn function_holding(&self, address: usize) -> Option<(&FunctionTable, usize)> {
+    /// The index of the function that holds a host address, and how far into it that is. A signal handler may ask.
+    pub(super) fn function_holding(&self, address: usize) -> Option<(usize, usize)> {
         let &(start, index) = self.starts[..self.starts.partition_point(|&(start, _)| start <= address)].last()?;
-        let function = &self.tables.functions[index];
-        (address - start < function.length as usize).then_some((function, address - start))
+        (address - start < self.tables.functions[index].length as usize).then_some((index, address - start))
     }
 
     /// The mark at a host address: of a trap if `traps`, and otherwise of a call's return.
     pub(super) fn mark(&self, address: usize, traps: bool) -> Option<(&FunctionTable, &Mark)> {
-        let (function, offset) = self.function_holding(address)?;
+        let (index, offset) = self.function_holding(address)?;
+        let function = self.function(index);
         let from = function.marks.partition_point(|mark| (mark.offset as usize) < offset);
         let mut here = function.marks[from..].iter().take_while(|mark| mark.offset as usize == offset);
         Some((function, here.find(|mark| mark.fault.is_some() == traps)?))

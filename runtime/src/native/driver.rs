@@ -237,7 +237,7 @@ impl Code {
         }
         for (depth, &frame) in frames.iter().enumerate().rev() {
             // The innermost frame's own call, if it was making one, is over if it has come back to its place.
-            let function = &self.tables.functions[(frame >> 32) as usize];
+            let function = self.function((frame >> 32) as usize);
             let is_over = depth == 0 && is_at_or_just_after(function.sites[frame as u32 as usize].pc);
             push_calls(progress.calls, function, frame as u32, !is_over);
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use super::{Code, Tables, Tally};
+use super::{Code, FunctionTable, Tables, Tally};
 use crate::driver::{self, Driver, Engine};
 use crate::host::Sandbox;
 use crate::image::{Codec, Image};
@@ -31,6 +31,19 @@ pub struct Payload {
 
 codec! { struct Launch { max_steps, count, seed, sandbox, display } }
 codec! { struct Payload { image, tables, launch } }
+
+impl Payload {
+    /// The sites and marks go last, and are read only if a run needs them: in a large program they are most of the bytes.
+    #[doc(hidden)]
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        let lengths = self.tables.functions.iter().map(|it| FunctionTable { length: it.length, ..Default::default() });
+        let (lengths, mut bytes) = (lengths.collect(), Vec::new());
+        let whole = std::mem::replace(&mut self.tables.functions, lengths);
+        self.encode(&mut bytes);
+        whole.encode(&mut bytes);
+        bytes
+    }
+}
 
 /// Runs a machine until it ends, or until this many steps have begun.
 pub type Advance<'a> = &'a mut (dyn FnMut(&mut Machine, u64) -> Option<Ending> + Send);
@@ -78,14 +91,14 @@ pub unsafe fn main(
     (payload, length): (*const u8, usize),
     play: Play,
 ) -> c_int {
-    // SAFETY: the object holds `length` bytes there.
+    // SAFETY: the object holds `length` bytes there, for as long as the process lives.
     let mut bytes = unsafe { std::slice::from_raw_parts(payload, length) };
     let Payload { image, tables, launch } =
         Payload::decode(&mut bytes).expect("the object and the runtime are of one build");
     // SAFETY: the object holds one address for each function of its tables, and its code is never unmapped.
     let code = unsafe {
         let addresses = std::slice::from_raw_parts(functions, tables.functions.len());
-        Code::new(tables, addresses)
+        Code::new(tables, addresses).with_encoded_functions(bytes)
     };
     // SAFETY: these are C's own.
     let arguments = unsafe { platform::process::arguments(argc, argv) };

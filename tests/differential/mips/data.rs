@@ -108,7 +108,7 @@ impl Generator<'_> {
         let (to, left) = (self.register(), self.register());
         let right = if self.dice.one_in(3) { self.counter() } else { self.register().into() };
         let small = self.dice.pick(&[1, 1, 2, 3, 4, 8, 10, -1, -4]);
-        match self.dice.between(0, 11) {
+        match self.dice.between(0, 12) {
             0..=2 => emit!(
                 self,
                 "{} {to}, {left}, {right}",
@@ -142,6 +142,13 @@ impl Generator<'_> {
                 self,
                 "{} {left}, {right}; {} {to}",
                 self.dice.pick(&["madd", "maddu", "msub", "msubu"]),
+                self.dice.pick(&["mfhi", "mflo"])
+            ),
+            11 => emit!(
+                self,
+                "lw $t8, g{}; {} {right}, $t8; {} {to}",
+                self.dice.between(0, 3),
+                self.dice.pick(&["div", "divu"]),
                 self.dice.pick(&["mfhi", "mflo"])
             ),
             _ => emit!(self, "move {to}, {right}"),

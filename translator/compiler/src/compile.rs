@@ -89,7 +89,7 @@ pub fn compile(
             isa,
             plan: &plan,
             scope: settings.scope.as_ref(),
-            memory: guest.memory_map(),
+            guest: &*guest,
             word,
             is_executable: settings.is_executable,
             debuggable: settings.options.debuggable,

@@ -148,6 +148,10 @@ pub trait Guest: Sync {
 
     fn memory_map(&self) -> &MemoryMap;
 
+    /// What the program's data holds at a byte address when it starts.
+    fn initial_word(&self, _: Address) -> Option<u32> {
+        None
+    }
     /// Words that translated code takes never to change.
     fn assumed_words(&self) -> Vec<(Address, u16)>;
 }

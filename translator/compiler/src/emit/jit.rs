@@ -50,12 +50,13 @@ impl Translation {
     /// What `scope` holds, with all of the `earlier` increments that it does not replace.
     pub(crate) fn increment(
         image: &Image,
-        mut settings: Settings,
+        settings: Settings,
         scope: Scope,
         earlier: Option<&Self>,
     ) -> Result<Self, Error> {
         let first_function = earlier.map_or(0, |earlier| earlier.functions.len() as u32);
-        settings.scope = Some(Scope { first_function, ..scope.clone() });
+        let settings = Settings { scope: Some(Scope { first_function, ..scope }), ..settings };
+        let scope = settings.scope.as_ref().expect("it has just been set");
         let (Compiled { mut tables, directory, fired, .. }, memory, mut functions) = load(image, &settings)?;
         let mut procedures = BTreeMap::from_iter(directory.procedures().map(|(pc, id)| (pc, functions[id.index()])));
         let mut memories = vec![memory];

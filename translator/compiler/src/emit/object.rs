@@ -4,7 +4,7 @@ use cranelift_codegen::ir::{AbiParam, InstBuilder, types};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{DataId, Linkage, Module, ModuleError};
 use cranelift_object::{ObjectBuilder, ObjectModule};
-use mariner_runtime::image::{Codec, Image};
+use mariner_runtime::image::Image;
 use mariner_runtime::native::{Launch, Payload};
 
 use super::target::Target;
@@ -30,8 +30,7 @@ pub fn object(
     let builder = ObjectBuilder::new(isa, "program", cranelift_module::default_libcall_names());
     let mut object = ObjectModule::new(builder.map_err(Error::internal)?);
     let ids = module::define(&compiled, &mut object)?;
-    let mut payload = Vec::new();
-    Payload { image: image.clone(), tables: compiled.tables, launch }.encode(&mut payload);
+    let payload = Payload { image: image.clone(), tables: compiled.tables, launch }.into_bytes();
     let length = payload.len() as i64;
     let table = module::pointers(&mut object, "mariner_functions", &Vec::from_iter(ids.iter().copied().map(Some)))?;
     let payload = module::data(&mut object, "mariner_payload", payload)?;

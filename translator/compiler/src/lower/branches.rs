@@ -39,7 +39,7 @@ impl Lowering<'_> {
 
     /// Whether a span is not all in the region where it is expected.
     fn strays(&mut self, start: Value, span: Span) -> clif::Value {
-        let Region { first, last } = self.around.memory.expected_region(span.area);
+        let Region { first, last } = self.around.guest.memory_map().expected_region(span.area);
         let distance = self.plus(start, first.wrapping_neg() as i32);
         let room = (last - first + 1).saturating_sub(span.more.into());
         self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, i64::from(room))

@@ -33,9 +33,7 @@ impl Lowering<'_> {
         let directory = &self.around.plan.directory;
         let mut word = self.builder.ins().iconst(types::I32, 0);
         for stretch in &directory.index(index).stretches {
-            // Rotating puts the low bits of a misaligned address on top, and so past the stretch's end.
-            let distance = self.builder.ins().iadd_imm_s(address, i64::from(stretch.start.0.wrapping_neg() as i32));
-            let position = self.builder.ins().rotr_imm_u(distance, i64::from(directory.alignment_bits));
+            let position = self.position(address, stretch.start, directory.alignment_bits);
             let inside = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, position, i64::from(stretch.length));
             let its_word = self.builder.ins().iadd_imm_u(position, i64::from(stretch.first_word));
             word = self.builder.ins().select(inside, its_word, word);
@@ -54,8 +52,7 @@ impl Lowering<'_> {
             }
             None => {
                 let address = self.value(address);
-                let distance = self.builder.ins().iadd_imm_s(address, i64::from(span.start.0.wrapping_neg() as i32));
-                let position = self.builder.ins().rotr_imm_u(distance, 2);
+                let position = self.position(address, span.start, 2);
                 let end = self.builder.ins().iconst(types::I32, i64::from(span.words));
                 self.builder.ins().umin(position, end)
             }
@@ -67,6 +64,12 @@ impl Lowering<'_> {
     pub(super) fn numbered_function(&mut self, number: clif::Value) -> clif::Value {
         let table = self.address_of(Data::Numbered);
         self.element(table, number, types::I64)
+    }
+
+    /// How many words `address` is past `start`. Rotating puts a misaligned one's low bits on top, past any end.
+    fn position(&mut self, address: clif::Value, start: Address, alignment_bits: u32) -> clif::Value {
+        let distance = self.builder.ins().iadd_imm_s(address, i64::from(start.0.wrapping_neg() as i32));
+        self.builder.ins().rotr_imm_u(distance, i64::from(alignment_bits))
     }
 
     fn element(&mut self, table: clif::Value, index: clif::Value, ty: clif::Type) -> clif::Value {

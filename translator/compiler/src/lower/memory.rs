@@ -75,7 +75,7 @@ impl Lowering<'_> {
     fn indexed(&mut self, root: Value, access: Access) -> (clif::Value, i32) {
         // A short distance that wraps lands in a guard. That is right only if its true address is unmapped too.
         let reach = GUARD_BYTES as i32 - 8;
-        let memory = self.around.memory;
+        let memory = self.around.guest.memory_map();
         let distances =
             if memory.has_unmapped_end { -reach } else { 0 }..if memory.has_unmapped_start { reach } else { 0 };
         let reaches = |from: i32| access.offset.checked_sub(from).is_some_and(|it| it == 0 || distances.contains(&it));

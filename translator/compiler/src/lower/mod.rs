@@ -24,7 +24,7 @@ pub use self::adapter::adapter;
 pub use self::directory::Data;
 pub use self::trap_table::{Line, TrapTable};
 use self::twins::Twin;
-use crate::guest::{Convention, MemoryMap};
+use crate::guest::{Convention, Guest};
 use crate::ir::cfg::Cfg;
 use crate::ir::{BlockId, Edge, ExitKind, Function, FunctionId, Type, Value, Variable};
 use crate::recover::Plan;
@@ -41,7 +41,7 @@ pub struct Surroundings<'a> {
     pub isa: &'a dyn TargetIsa,
     pub plan: &'a Plan,
     pub scope: Option<&'a Scope>,
-    pub memory: &'a MemoryMap,
+    pub guest: &'a dyn Guest,
     /// The type of the general registers.
     pub word: Type,
     /// NaNs are those of the architecture, and not Java's.

@@ -136,7 +136,7 @@ impl<'a> Code<'a> {
         self.is_in_offset_table(address).then(|| self.data_word(address))?
     }
 
-    fn data_word(&self, address: Address) -> Option<u32> {
+    pub fn data_word(&self, address: Address) -> Option<u32> {
         let segments = self.program.loaded_data();
         let segment = segments[..segments.partition_point(|segment| segment.start <= address)].last()?;
         segment

@@ -10,6 +10,7 @@ mod release2;
 mod selection;
 mod service;
 mod shape;
+mod state;
 mod targets;
 mod values;
 
@@ -232,6 +233,10 @@ impl Guest for Mips<'_> {
 
     fn memory_map(&self) -> &MemoryMap {
         &self.memory
+    }
+
+    fn initial_word(&self, address: Address) -> Option<u32> {
+        self.code.data_word(address)
     }
 
     /// Self-modifying programs ask the machine whether any text has changed.

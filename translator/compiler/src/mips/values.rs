@@ -22,9 +22,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::{self, Code};
 use super::service::Service;
 use super::shape::Shape;
+use super::state::State;
 
-/// A frame's other slots are forgotten.
-const MOST_SLOTS: usize = 16;
 pub const T9: Register = Register::general(25);
 
 #[derive(Default)]
@@ -41,13 +40,6 @@ pub struct Values {
     pub frames: BTreeSet<Address>,
     /// What each instruction of an executable writes that sets `$gp` or reads the global offset table.
     pub results: FxHashMap<Address, u32>,
-}
-
-#[derive(Clone, Default, PartialEq)]
-struct State {
-    registers: [Shape; 32],
-    /// Words of the frame, by base register and offset.
-    slots: Vec<((Register, i32), Shape)>,
 }
 
 /// Where states meet. All jumps through one table meet before they reach its targets, which keeps the work linear.
@@ -353,60 +345,4 @@ pub fn switch_table(pc: Address, operand: Shape, code: &Code) -> Option<Address>
 /// Whether `jump`, a `jr` whose target is `operand`, is expected to go back to a caller.
 pub fn is_return(jump: Extended, operand: Shape, code: &Code) -> bool {
     operand == Shape::Link || (jump.general(S) == Register::RA && !operand.is_label(code))
-}
-
-impl State {
-    fn get(&self, register: Register) -> Shape {
-        if register == Register::ZERO { Shape::Constant(0) } else { self.registers[register.index()] }
-    }
-
-    fn set(&mut self, register: Register, shape: Shape) {
-        if let Some(general) = self.registers.get_mut(register.index()) {
-            *general = shape;
-            self.slots.retain(|&((base, _), _)| base != register);
-        }
-    }
-
-    fn forget(&mut self, register: Register) {
-        self.set(register, Shape::Unknown);
-    }
-
-    fn slot(&self, place: (Register, i32)) -> Shape {
-        self.slots.iter().find(|slot| slot.0 == place).map_or(Shape::Unknown, |slot| slot.1)
-    }
-
-    fn set_slot(&mut self, place: (Register, i32), shape: Shape) {
-        self.slots.retain(|slot| slot.0 != place);
-        if shape != Shape::Unknown {
-            self.slots.drain(..(self.slots.len() + 1).saturating_sub(MOST_SLOTS));
-            // A store through a pointer could change it.
-            self.slots.push((place, shape.doubted()));
-        }
-    }
-
-    fn move_frame(&mut self, register: Register, by: i32) {
-        let moved = self.slots.iter_mut().filter(|((base, _), _)| *base == register);
-        moved.for_each(|((_, offset), _)| *offset = offset.wrapping_sub(by));
-    }
-
-    fn doubt(&mut self) {
-        self.registers = self.registers.map(Shape::doubted);
-    }
-
-    fn after_call(&mut self) {
-        self.doubt();
-        [Register::V0, Register::V1, Register::RA].into_iter().for_each(|result| self.forget(result));
-    }
-
-    /// Only slots that the first path had are kept, so their number never grows.
-    fn meet_paths(&self, other: &Self, code: &Code) -> Self {
-        Self {
-            registers: std::array::from_fn(|index| self.registers[index].meet_paths(other.registers[index], code)),
-            slots: self
-                .slots
-                .iter()
-                .map(|&(place, shape)| (place, shape.meet_paths(other.slot(place), code)))
-                .collect(),
-        }
-    }
 }

@@ -19,7 +19,7 @@ mod temporaries;
 
 use rustc_hash::FxHashSet;
 
-use self::slots::{SlotGroup, Words};
+use self::slots::{Clusters, SlotGroup};
 use self::temporaries::Temporaries;
 use super::alias::Reference;
 use super::pass::Context;
@@ -29,7 +29,7 @@ use crate::ir::{Access, Binary, BlockId, Build, Compare, Exit, Function, Kind, L
 
 pub fn run(function: &mut Function, context: &mut Context) -> usize {
     let (mut chosen, mut covered) = (Vec::new(), FxHashSet::default());
-    let words = Words::of(function);
+    let words = Clusters::of(function);
     let loops = Loop::with_preheaders(function, |function, cycle| {
         let groups =
             if covered.contains(&cycle.header) { Vec::new() } else { slots::choose(function, cycle, &words, context) };

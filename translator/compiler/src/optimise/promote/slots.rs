@@ -114,9 +114,9 @@ pub fn extent(references: impl Iterator<Item = Reference>) -> (i64, i64) {
 }
 
 /// The words that a function names by a root and an offset, in clusters that no array can lie inside.
-pub struct Words(FxHashMap<(Value, i32), usize>);
+pub struct Clusters(FxHashMap<(Value, i32), usize>);
 
-impl Words {
+impl Clusters {
     pub fn of(function: &Function) -> Self {
         let nodes = Cfg::new(function).order.into_iter().flat_map(|block| &function[block].body);
         let references = nodes.filter_map(|&value| Reference::of(function, value));
@@ -132,7 +132,7 @@ impl Words {
 }
 
 /// At most one group on the stack, which comes first, and one on globals.
-pub fn choose(function: &Function, cycle: &Loop, words: &Words, context: &Context) -> Vec<SlotGroup> {
+pub fn choose(function: &Function, cycle: &Loop, words: &Clusters, context: &Context) -> Vec<SlotGroup> {
     let hot_blocks = cycle.blocks.iter().filter(|&&block| !function[block].cold);
     let hot: Vec<Value> = hot_blocks.flat_map(|&block| &function[block].body).copied().collect();
     if hot.iter().any(|&value| matches!(function[value].kind, Kind::Call(callee) if callee.is_guest_code())) {
@@ -185,7 +185,7 @@ fn candidates(function: &Function, cycle: &Loop, hot: &[Value], memory: &MemoryM
             && memory.stack.is_some()
             && !reference.is_absolute
             && !varying.contains(&reference.root)
-            && (-NEAR..NEAR).contains(&access.offset);
+            && is_near(reference, reference.root);
         if (is_global || is_local) && u32::from(access.bytes) * 8 == ty.bits() {
             let slot = slots.entry((reference.root, access.offset)).or_insert(Slot {
                 reference,
