@@ -44,11 +44,25 @@ fn unary(ir: &mut impl Build, op: Unary, ty: Type, x: Value) -> Option<Value> {
             Some(inner.args[0])
         }
         (Unary::Narrow, _) if ty == Type::I32 => match ir.function().as_binary_constant(x, Binary::ShiftRight) {
-            Some((wide, 32)) => joined_halves(ir.function(), wide).map(|[_, high]| high),
+            Some((wide, 32)) => high_half(ir, wide),
             _ => joined_halves(ir.function(), x).map(|[low, _]| low),
         },
         _ => None,
     }
+}
+
+/// Of two halves that were joined, or of a word times a power of two.
+fn high_half(ir: &mut impl Build, wide: Value) -> Option<Value> {
+    let Some((extended, by @ 1..32)) = ir.function().as_binary_constant(wide, Binary::ShiftLeft) else {
+        return joined_halves(ir.function(), wide).map(|[_, high]| high);
+    };
+    let node = ir.function()[extended].clone();
+    let shift = match node.kind {
+        Kind::Unary(Unary::SignExtend) => Binary::ShiftRightSigned,
+        Kind::Unary(Unary::ZeroExtend) => Binary::ShiftRight,
+        _ => return None,
+    };
+    (ir.function()[node.args[0]].ty == Type::I32).then(|| ir.binary_with(shift, node.args[0], 32 - by))
 }
 
 /// Undoes [`Build::join_halves`].
@@ -85,6 +99,10 @@ fn binary(ir: &mut impl Build, op: Binary, ty: Type, x: Value, y: Value) -> Opti
     use Binary::*;
     match (ir.function().as_constant(x), ir.function().as_constant(y)) {
         (Some(x), Some(y)) => return evaluate(op, ty, x, y).map(|result| ir.function().constant(ty, result)),
+        // As the assembler writes `sle` and `sge`.
+        (Some(1), None) if op == Sub && is_boolean(ir.function(), y) => {
+            return Some(ir.compare_with(Compare::Equal, y, 0));
+        }
         (Some(_), None) if op.commutes() => return Some(ir.binary(op, y, x)),
         (_, Some(constant)) => return with_constant(ir, op, ty, x, constant),
         _ => {}

@@ -241,8 +241,9 @@ fn rate(
         group.temporaries.clear();
     }
     let tests = writers + if group.defers_stores && stores > 0 { readers } else { 0 };
-    // A slot that the loop both reads and writes also puts a trip through memory on the critical path.
+    // A slot that the loop both reads and writes also puts a trip through memory on the critical path, and a
+    // host makes about half as many stores in a cycle as loads.
     let carried = group.slots.iter().filter(|slot| slot.loads > 0 && slot.stores > 0).count();
-    let saved = loads + 4 * carried + if group.defers_stores { stores } else { 0 };
+    let saved = loads + 4 * carried + if group.defers_stores { 2 * stores } else { 0 };
     (saved > 2 * tests && (may_test || tests == 0)).then(|| (saved - 2 * tests, group))
 }
