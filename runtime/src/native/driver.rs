@@ -5,11 +5,11 @@ use std::thread;
 use super::state::{Space, Visit};
 use super::{
     ABANDONED_FRAMES, CLASS_COUNT, COMMONEST, Code, Counting, FaultKind, FunctionTable, JUMPED_FROM, OUT_OF_STACK,
-    Target, Watch,
+    Tally, Target, Watch,
 };
 use crate::image::Address;
 use crate::mips::Instruction;
-use crate::mips::release2::{Extended, ROUNDING_MODE};
+use crate::mips::release2::ROUNDING_MODE;
 use crate::platform::traps::{self, Trap};
 use crate::{Access, Cause, Ending, Fault, Interruption, Jump, Machine, calls};
 
@@ -21,47 +21,6 @@ const LARGE_STACK: usize = 32 << 20;
 const STACK_SLACK: usize = 1 << 20;
 /// How long to interpret before looking again whether changed code has been put back.
 const STALE_STEPS: u64 = 20_000;
-
-/// What a run has counted beside its steps.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tally {
-    /// Instructions begun, by class, if classes are counted.
-    pub classes: [u64; CLASS_COUNT],
-    pub interpreted_steps: u64,
-}
-
-impl Tally {
-    /// Interprets as [`Machine::run`] does, counting the class of each instruction if `classes` has any.
-    pub fn interpret(
-        &mut self,
-        machine: &mut Machine,
-        classes: &[u8],
-        until_steps: u64,
-        mut pause_at: impl FnMut(Address) -> bool,
-    ) -> Option<Ending> {
-        let start = machine.steps();
-        let ending = match &mut *machine {
-            Machine::Mips(machine) if !classes.is_empty() => loop {
-                let (before, mut paused) = (machine.steps, false);
-                let instruction =
-                    machine.peek(machine.pc).and_then(|word| Extended::decode(word, machine.is_process()));
-                let ending = machine.run(until_steps.min(before + 1), |pc| {
-                    paused = pause_at(pc);
-                    true
-                });
-                if let Some(instruction) = instruction {
-                    self.classes[usize::from(classes[instruction.like() as usize])] += machine.steps - before;
-                }
-                if ending.is_some() || paused || machine.steps >= until_steps {
-                    break ending;
-                }
-            },
-            machine => machine.run(until_steps, pause_at),
-        };
-        self.interpreted_steps += machine.steps() - start;
-        ending
-    }
-}
 
 /// When to stop a run that has not ended, in steps begun. Translated code heeds it if made with [`Counting::Limit`].
 #[derive(Clone, Copy, Debug)]
