@@ -168,3 +168,20 @@ fn a_machine_of_another_image_is_interpreted() {
         }
     }
 }
+
+#[test]
+fn position_independent_code_stays_native_when_a_call_is_shared_or_never_returns() {
+    // The data is the offset table. `first` lies at 0x400040, straight after a call that does not come back.
+    let source = ".data\n.word first, second, stop\n.text\nli $gp, 0x10017ff0\nli $s0, 2000\n\
+         turn: andi $t0, $s0, 1\nlw $t9, -0x7ff0($gp)\nbeqz $t0, call\nnop\nlw $t9, -0x7fec($gp)\n\
+         call: jalr $t9\nnop\naddiu $s0, $s0, -1\nbgtz $s0, turn\nnop\nlw $t9, -0x7fe8($gp)\njalr $t9\nnop\n\
+         first: lui $gp, 0x0fc1\naddiu $gp, $gp, 0x7fb0\naddu $gp, $gp, $t9\nlw $t0, -0x7ff0($gp)\njr $ra\nnop\n\
+         second: jr $ra\nnop\nstop: li $a0, 7\nli $v0, 4246\nsyscall\n";
+    let mut image = assemble::text("shared.asm", source, &assemble::Options::default()).unwrap().image;
+    image.symbols = Default::default();
+    mips::executable::convert(&mut image);
+    let (mut machine, mut tally) = (Machine::new(&image, Host::in_memory(""), &[]), Tally::default());
+    let translation = Translation::new(&image, &Options::default()).unwrap();
+    assert_eq!(translation.run(&mut machine, u64::MAX, &mut tally), Some(Ending::Exit(7)));
+    assert!(tally.interpreted_steps < 20, "{} are interpreted", tally.interpreted_steps);
+}

@@ -1,6 +1,7 @@
 # The assembler writes `sle` as one minus `slt`. With the branch on it, that is one compare.
 # count: 0 sub
-# count: 1 greater_or_equal
+# count: 1 less
+# count: 0 equal
         li    $v0, 5
         syscall
         lw    $t1, 0($sp)

@@ -33,7 +33,7 @@ codec! { struct Launch { max_steps, count, seed, sandbox, display } }
 codec! { struct Payload { image, tables, launch } }
 
 impl Payload {
-    /// The sites and marks go last, and are read only if a run needs them: in a large program they are most of the bytes.
+    /// The sites and marks go last, to be read only if a run needs them. They are most of a large program's bytes.
     #[doc(hidden)]
     pub fn into_bytes(mut self) -> Vec<u8> {
         let lengths = self.tables.functions.iter().map(|it| FunctionTable { length: it.length, ..Default::default() });

@@ -98,7 +98,7 @@ impl Learning {
         }
     }
 
-    /// Once, the first translation that [`Self::take_if_due`] will give, if the run is long enough to be worth a thread.
+    /// Once, when the run is long enough to be worth a thread: the first translation that will be due.
     pub fn take_early(&mut self, image: &Image, options: &Options) -> Option<Work> {
         let Method::Whole { profile, may_begin_early, .. } = &mut self.method else { return None };
         (self.interpreted >= PATIENCE && std::mem::take(may_begin_early)).then(|| whole(image, options, profile))

@@ -74,11 +74,10 @@ impl Lowering<'_> {
     /// A host address near the access, shared with others through the same root, and the distance from it.
     fn indexed(&mut self, root: Value, access: Access) -> (clif::Value, i32) {
         // A short distance that wraps lands in a guard. That is right only if its true address is unmapped too.
-        let reach = GUARD_BYTES as i32 - 8;
         let memory = self.around.guest.memory_map();
-        let distances =
-            if memory.has_unmapped_end { -reach } else { 0 }..if memory.has_unmapped_start { reach } else { 0 };
-        let reaches = |from: i32| access.offset.checked_sub(from).is_some_and(|it| it == 0 || distances.contains(&it));
+        let reach = |is_unmapped| if is_unmapped { GUARD_BYTES as i32 - 8 } else { 0 };
+        let distances = -reach(memory.has_unmapped_end)..=reach(memory.has_unmapped_start);
+        let reaches = |from: i32| access.offset.checked_sub(from).is_some_and(|it| distances.contains(&it));
         let fits = |from: i32| reaches(from) || (from == 0 && access.no_wrap);
         if let Some(&(address, from)) = self.addresses.get(&root).filter(|&&(_, from)| fits(from)) {
             return (address, access.offset - from);

@@ -1,7 +1,7 @@
 //! Twins: the Cranelift values that stand for the IR's, in the forms that give the best machine code.
 //!
-//! A pointer has a second twin of 64 bits, from which the first is narrowed. Both are then one host register, and following
-//! the pointer takes no instruction to extend it.
+//! A pointer has a second twin of 64 bits, from which the first is narrowed. Both are then one host register, and
+//! following the pointer takes no instruction to extend it.
 
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_entity::{EntitySet, SecondaryMap};

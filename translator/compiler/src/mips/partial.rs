@@ -1,7 +1,7 @@
 //! Lifts `lwl`, `lwr`, `swl` and `swr`, which move the bytes between their address and one end of its word.
 //!
-//! Each first touches just the byte that it names, so that a fault gives that address. The rest lies in the same word and
-//! cannot fault. A left and a right form that together cover four bytes make one unaligned access:
+//! Each first touches just the byte that it names, so that a fault gives that address. The rest lies in the same word
+//! and cannot fault. A left and a right form that together cover four bytes make one unaligned access:
 //!
 //! ```text
 //! lwl $t0, 3($a0)        load8 [a0 + 3] may_fault      its own result is left unused

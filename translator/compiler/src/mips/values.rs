@@ -67,6 +67,8 @@ struct Analysis<'a> {
     saved_global_pointers: BTreeMap<Address, u32>,
     /// The address of code that each instruction puts in `$t9`.
     callees: BTreeMap<Address, Address>,
+    /// Jumps through a `$t9` that may be any of several, which have not been looked at.
+    shared_calls: Vec<Address>,
     found: Values,
 }
 
@@ -86,6 +88,7 @@ impl Values {
             newly_taken,
             saved_global_pointers,
             callees,
+            shared_calls: Vec::new(),
             found,
         };
         analysis.start_at(code.program.entry);
@@ -115,12 +118,9 @@ impl Analysis<'_> {
         }
     }
 
-    /// A compiler may load `$t9` on several paths, and share the call. All that such a procedure loads it with is taken.
+    /// A compiler may load `$t9` on several paths, and share the call. All that it loads there counts as taken.
     fn take_merged_callees(&mut self) {
-        let calls = self.operands.iter().filter(|&(&(pc, _), &operand)| {
-            operand == Shape::Label && self.code.instruction(pc).is_some_and(|jump| jump.general(S) == T9)
-        });
-        for procedure in calls.map(|(&(pc, _), _)| self.code.procedure_holding(pc)) {
+        for procedure in self.shared_calls.drain(..).map(|pc| self.code.procedure_holding(pc)) {
             let callees = self.callees.extract_if(procedure, |_, _| true).map(|(_, callee)| callee);
             self.newly_taken.extend(callees.filter(|&callee| self.found.taken.insert(callee)));
         }
@@ -217,6 +217,7 @@ impl Analysis<'_> {
         let operand = state.get(jump.general(S));
         if direct.is_none() {
             self.operands.insert((pc, start), operand);
+            self.shared_calls.extend((operand == Shape::Label && jump.general(S) == T9).then_some(pc));
         }
         jump.effects().writes.iter().for_each(|link| state.set(link, Shape::Link));
         if let Some(slot) = self.code.instruction(pc.offset(4)).filter(|_| next != pc.offset(4)) {
@@ -260,7 +261,7 @@ impl Analysis<'_> {
 
     fn step(&mut self, pc: Address, instruction: Extended, state: &mut State) {
         let (base, target) = (instruction.general(S), instruction.general(T));
-        // `$gp` is saved and restored round every call, which is not worth following.
+        // Where `$gp` has been lost track of, it most likely has its usual value.
         let global_pointer = self.code.global_pointer().map(|usual| state.get(Register::GP).number().unwrap_or(usual));
         let get =
             |register| global_pointer.filter(|_| register == Register::GP).map_or(state.get(register), Shape::Constant);

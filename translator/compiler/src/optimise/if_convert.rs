@@ -8,7 +8,8 @@
 //! ```
 //!
 //! Only pure nodes that cannot trap on the host are run for both ways. A check or a guard in an arm is joined with
-//! the arm's own test, so it fires exactly when it did. A spill stores what the register file already holds when its arm is not taken.
+//! the arm's own test, so it fires exactly when it did. A spill stores what the register file already holds when its
+//! arm is not taken.
 
 use super::pass::Context;
 use super::{clean, fold};

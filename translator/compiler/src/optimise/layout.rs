@@ -1,7 +1,7 @@
 //! Orders the edges of branches so that a loop's blocks lie together, and a turn takes no jump but the one back.
 //!
-//! Cranelift lays out what a branch's second edge leads to first, and puts the moves for an edge straight after its branch
-//! unless the edge has a block of its own.
+//! Cranelift lays out what a branch's second edge leads to first, and puts the moves for an edge straight after its
+//! branch unless the edge has a block of its own.
 
 use cranelift_entity::SecondaryMap;
 
@@ -9,8 +9,8 @@ use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
 use crate::ir::{BlockId, Build, Compare, Function, Kind};
 
-/// Also gives a block to each edge that passes arguments, so that what only that edge passes can be computed there. Back
-/// edges stay whole, since a block on one would cost every turn of the loop a jump.
+/// Also gives a block to each edge that passes arguments, so that what only that edge passes can be computed there.
+/// Back edges stay whole, since a block on one would cost every turn of the loop a jump.
 pub fn run(function: &mut Function) {
     let (cfg, depths) = (Cfg::new(function), Loop::depths(function));
     for &block in &cfg.order {

@@ -1,5 +1,5 @@
-//! Global code motion, after Click: places each computation as late as possible, but outside every loop that it does not
-//! depend on. What only cold blocks and the ways out of a loop need is computed in each of them.
+//! Global code motion, after Click: places each computation as late as possible, but outside every loop that it does
+//! not depend on. What only cold blocks and the ways out of a loop need is computed in each of them.
 //!
 //! ```text
 //! loop:                                 v3 = shift_left v1, 2
