@@ -74,7 +74,12 @@ impl Window {
     fn click(&mut self) -> Option<(u32, u32)> {
         let is_down = self.window.get_mouse_down(MouseButton::Left);
         let was_down = std::mem::replace(&mut self.was_button_down, is_down);
-        let (x, y) = self.window.get_unscaled_mouse_pos(MouseMode::Discard).filter(|_| is_down && !was_down)?;
+        if !is_down || was_down {
+            return None;
+        }
+        // minifb reads the pointer before the events, so the position may be older than the press, as with a tap.
+        self.window.update();
+        let (x, y) = self.window.get_unscaled_mouse_pos(MouseMode::Discard)?;
         let ((width, height), grid) = (self.window.get_size(), self.bitmap.grid());
         let scale = (width as f32 / grid.width as f32).min(height as f32 / grid.height as f32);
         let unit = |at: f32, room: usize, units: u32| ((at - room as f32 / 2.0) / scale + units as f32 / 2.0) as u32;
