@@ -20,7 +20,7 @@ const STEPS_IN_A_LOOK: u64 = 1_000;
 
 pub fn wants_looks(image: &Image) -> bool {
     let program = match &image.program {
-        Program::Mips(program) if !program.is_executable() => program,
+        Program::Mips(program) => program,
         _ => return io::stderr().is_terminal(),
     };
     let devices = program.settings.memory_config.layout().devices.first;

@@ -84,7 +84,7 @@ fn fallen_back(image: &Image, fallback: &Fallback, instructions: u64) -> String 
 }
 
 fn place(image: &Image, address: Address) -> String {
-    let digits = if matches!(image.program, Program::Mips(_)) { 10 } else { 5 };
+    let digits = if matches!(image.program, Program::Marie(_)) { 5 } else { 10 };
     let label = image.symbols.before(address).map(|label| format!(", under {}", label.name));
     let line = image
         .source_map

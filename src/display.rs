@@ -105,7 +105,7 @@ impl DisplayArgs {
     /// The bitmap, if one is wanted, and where its settings came from.
     fn bitmap(&self, image: &Image, devices: Devices) -> Result<Option<(Bitmap, String)>, String> {
         match (devices.lab, &image.program) {
-            (true, Program::Marie(_)) => return Err("`--lab` is for MIPS".into()),
+            (true, Program::Marie(_) | Program::Linux(_)) => return Err("`--lab` is for MIPS".into()),
             (true, Program::Mips(_)) => return Ok(Some((Bitmap::LAB, String::new()))),
             (false, _) => {}
         }

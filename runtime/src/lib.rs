@@ -9,7 +9,6 @@ mod ending;
 pub mod host;
 pub mod image;
 pub mod java;
-#[doc(hidden)]
 pub mod linux;
 mod machine;
 pub mod marie;

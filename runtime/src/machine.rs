@@ -1,11 +1,12 @@
-//! Either machine, behind one interface.
+//! Any of the three machines, behind one interface.
 
 use crate::image::{Address, Image, Program};
-use crate::{Ending, Host, marie, mips};
+use crate::{Ending, Host, linux, marie, mips};
 
-#[expect(clippy::large_enum_variant, reason = "a run has one machine, and it does not move")]
+#[allow(clippy::large_enum_variant, reason = "a run has one machine, and it does not move")]
 pub enum Machine {
     Mips(mips::Machine),
+    Linux(linux::Process),
     Marie(marie::Machine),
 }
 
@@ -24,10 +25,11 @@ pub(crate) struct Progress<'a> {
     pub last_jump: &'a mut Option<Jump>,
 }
 
-macro_rules! either {
+macro_rules! any {
     ($machine:expr, $inner:ident => $body:expr) => {
         match $machine {
             Machine::Mips($inner) => $body,
+            Machine::Linux($inner) => $body,
             Machine::Marie($inner) => $body,
         }
     };
@@ -43,6 +45,7 @@ impl Machine {
                 let args: Vec<String> = name.into_iter().chain(args).cloned().collect();
                 Self::Mips(mips::Machine::new(program, host, &args))
             }
+            Program::Linux(executable) => Self::Linux(linux::Process::new(executable, host, args)),
             Program::Marie(program) => Self::Marie(marie::Machine::new(program, host)),
         }
     }
@@ -52,7 +55,7 @@ impl Machine {
     /// `pause_at` is given the next address after each transfer of control. A read that
     /// [waits for input](Host::is_waiting) gives `None` too.
     pub fn run(&mut self, until_steps: u64, pause_at: impl FnMut(Address) -> bool) -> Option<Ending> {
-        either!(self, machine => machine.run(until_steps, pause_at))
+        any!(self, machine => machine.run(until_steps, pause_at))
     }
 
     /// Whether the run can be interrupted by a device, wait for input or have its stores watched, which translated code does not provide for.
@@ -63,31 +66,63 @@ impl Machine {
 
     /// How many instructions have begun.
     pub fn steps(&self) -> u64 {
-        either!(self, machine => machine.steps)
+        any!(self, machine => machine.steps)
     }
 
     pub fn pc(&self) -> Address {
-        either!(self, machine => machine.pc)
+        any!(self, machine => machine.pc)
     }
 
     /// The calls that have not returned, outermost first.
     pub fn calls(&self) -> &[Address] {
-        either!(self, machine => &machine.calls)
+        any!(self, machine => &machine.calls)
     }
 
     pub fn last_jump(&self) -> Option<Jump> {
-        either!(self, machine => machine.last_jump)
+        any!(self, machine => machine.last_jump)
     }
 
     pub(crate) fn progress_mut(&mut self) -> Progress<'_> {
-        either!(self, it => Progress { pc: &mut it.pc, steps: &mut it.steps, calls: &mut it.calls, last_jump: &mut it.last_jump })
+        match self {
+            Self::Mips(mips::Machine { processor, .. }) | Self::Linux(linux::Process { processor, .. }) => {
+                let mips::Processor { pc, steps, calls, last_jump, .. } = processor;
+                Progress { pc, steps, calls, last_jump }
+            }
+            Self::Marie(marie::Machine { pc, steps, calls, last_jump, .. }) => Progress { pc, steps, calls, last_jump },
+        }
+    }
+
+    /// The processor of either MIPS machine.
+    pub fn processor(&self) -> Option<&mips::Processor> {
+        match self {
+            Self::Mips(machine) => Some(machine),
+            Self::Linux(process) => Some(process),
+            Self::Marie(_) => None,
+        }
+    }
+
+    pub fn processor_mut(&mut self) -> Option<&mut mips::Processor> {
+        match self {
+            Self::Mips(machine) => Some(machine),
+            Self::Linux(process) => Some(process),
+            Self::Marie(_) => None,
+        }
+    }
+
+    /// The word at an aligned address, read without any effect on the machine.
+    pub fn peek(&self, address: Address) -> Option<u32> {
+        match self {
+            Self::Mips(machine) => machine.peek(address),
+            Self::Linux(process) => process.peek(address),
+            Self::Marie(machine) => machine.memory.get(address.0 as usize).map(|&word| word.into()),
+        }
     }
 
     pub fn host(&self) -> &Host {
-        either!(self, machine => &machine.host)
+        any!(self, machine => &machine.host)
     }
 
     pub fn host_mut(&mut self) -> &mut Host {
-        either!(self, machine => &mut machine.host)
+        any!(self, machine => &mut machine.host)
     }
 }

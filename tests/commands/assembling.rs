@@ -17,7 +17,7 @@ fn words(source: &str) -> String {
 fn mips(source: &str, options: &Options) -> MipsProgram {
     match assemble::text("a.asm", source, options).unwrap().image.program {
         Program::Mips(program) => program,
-        Program::Marie(_) => panic!("taken for MARIE"),
+        _ => panic!("taken for MARIE"),
     }
 }
 
@@ -85,7 +85,7 @@ fn a_comment_gives_settings_unless_the_caller_does() {
     let source = "/ mariner: --input hex --output=char --speed 9\nHalt";
     let modes = |options: Options| match assemble::text("a.mas", source, &options).unwrap().image.program {
         Program::Marie(program) => (program.input, program.output),
-        Program::Mips(_) => panic!("taken for MIPS"),
+        _ => panic!("taken for MIPS"),
     };
     assert_eq!(modes(Options { input: Some(IoMode::Oct), ..Options::default() }), (IoMode::Oct, IoMode::Char));
     assert_eq!(modes(Options { ignore_comments: true, ..Options::default() }), (IoMode::Dec, IoMode::Dec));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mariner_runtime::host::Sandbox;
-use mariner_runtime::image::{Address, Image, Program};
+use mariner_runtime::image::{Address, Image};
 use mariner_runtime::mips::Register;
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::release2::Extended;
@@ -95,9 +95,10 @@ impl<'a> Trial<'a> {
         while machine.steps() < 2000 && machine.run(machine.steps() + 1, |_| false).is_none() {
             seen.insert(machine.pc());
         }
-        let Program::Mips(program) = &self.image.program else { return BTreeSet::new() };
-        let instructions =
-            seen.into_iter().filter_map(|pc| Extended::decode(program.word_at(pc)?, program.is_executable()));
+        let text = self.image.program.mips_text();
+        let instructions = seen
+            .into_iter()
+            .filter_map(|pc| Extended::decode(mariner_runtime::image::word_at(text, pc)?, self.image.is_executable()));
         instructions.map(|it| it.row.map_or(it.op.row().mnemonic, |row| row.mnemonic)).collect()
     }
 
@@ -185,6 +186,14 @@ impl<'a> Trial<'a> {
                     )
                 })
             }
+            // The data, the top of the stack, and the first mapping.
+            (Machine::Linux(reference), Machine::Linux(machine)) => {
+                [0x1001_0000, 0x7fff_0000, 0x7dff_0000].into_iter().try_for_each(|start| {
+                    let [expected, found] =
+                        [reference, machine].map(|it| it.memory.bytes_from(Address(start)).unwrap_or_default());
+                    first_difference(start, expected, found)
+                })
+            }
             (Machine::Marie(reference), Machine::Marie(machine)) => {
                 first_difference(0, &*reference.memory, &*machine.memory)
             }
@@ -194,10 +203,6 @@ impl<'a> Trial<'a> {
 
     fn regions(&self, machine: &mariner_runtime::mips::Machine) -> Vec<Region> {
         let layout = machine.layout();
-        if machine.is_process() {
-            // A region stands for the rest of its page: the data, the top of the stack, and the first mapping.
-            return [layout.data_start.0, 0x7fff_0000, 0x7dff_0000].map(|first| Region { first, last: first }).into();
-        }
         if self.all_memory {
             return layout.writable().into();
         }
@@ -224,8 +229,11 @@ fn compare_registers(reference: &Machine, machine: &Machine) -> Result<(), Strin
     match (reference, machine) {
         (Machine::Mips(reference), Machine::Mips(machine)) => {
             Register::all().try_for_each(|it| same(&it.to_string(), reference.get(it), machine.get(it)))?;
-            same("the thread", reference.thread, machine.thread)?;
             same("coprocessor 0", reference.control, machine.control)
+        }
+        (Machine::Linux(reference), Machine::Linux(machine)) => {
+            Register::all().try_for_each(|it| same(&it.to_string(), reference.get(it), machine.get(it)))?;
+            same("the thread", reference.thread, machine.thread)
         }
         (Machine::Marie(reference), Machine::Marie(machine)) => same("AC", reference.accumulator, machine.accumulator),
         _ => unreachable!("both are made from one image"),

@@ -48,7 +48,9 @@ fn perform(
     machine.store(Address(TEXT), 4, if disturb_memory { 0x0079_7978 } else { b'f'.into() }).unwrap();
     Register::all().for_each(|register| machine.set(register, 0x4000_0100 + register.index() as u32));
     ask(&mut machine, number, arguments);
-    disturbed.iter().for_each(|register| machine.set(register, machine.get(register) ^ 0x0110_0021));
+    disturbed
+        .iter()
+        .for_each(|register| machine.processor.set(register, machine.processor.get(register) ^ 0x0110_0021));
 
     let registers = |machine: &Machine| Register::all().map(|it| (it, machine.get(it))).collect::<Vec<_>>();
     let bytes =

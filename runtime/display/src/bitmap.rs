@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use mariner_runtime::codec;
 use mariner_runtime::image::Address;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub width: u32,
     pub height: u32,
@@ -28,7 +28,7 @@ impl fmt::Display for Size {
 }
 
 /// One word of memory for each unit, row by row from `base`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bitmap {
     /// In pixels.
     pub size: Size,
@@ -64,6 +64,3 @@ impl fmt::Display for Bitmap {
         write!(out, "{} pixels in units of {}, at {:#x}", self.size, self.unit, self.base.0)
     }
 }
-
-codec! { struct Size { width, height } }
-codec! { struct Bitmap { size, unit, base } }

@@ -63,6 +63,7 @@ fn bitmap(image: &Image) -> Option<(Bitmap, String)> {
             let (header, line) = Header::of(&file.text)?;
             Some((header.bitmap(|| likely_base(files)), format!("from the comment at {}:{line}", file.name)))
         }),
+        Program::Linux(_) => None,
         Program::Marie(program) => draws(program, files).then(|| (Bitmap::MARIE, MARIE_SOURCE.into())),
     }
 }

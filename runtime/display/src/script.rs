@@ -9,20 +9,20 @@
 use std::fmt;
 use std::str::FromStr;
 
-use mariner_runtime::codec;
+use serde::{Deserialize, Serialize};
 
 use crate::keys::{BACKSPACE, ESCAPE};
 
 const NAMED_KEYS: [(&str, u8); 6] =
     [("space", b' '), ("enter", b'\n'), ("escape", ESCAPE), ("tab", b'\t'), ("backspace", BACKSPACE), ("comma", b',')];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Press {
     pub milliseconds: u64,
     pub key: u8,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Script {
     /// In order of time.
     pub(crate) presses: Vec<Press>,
@@ -100,9 +100,6 @@ impl Script {
         Ok(())
     }
 }
-
-codec! { struct Press { milliseconds, key } }
-codec! { struct Script { presses, end } }
 
 #[cfg(test)]
 mod tests {

@@ -121,6 +121,7 @@ impl Session {
         }
         let (is_idle, moment) = match &*machine {
             Machine::Mips(machine) => (self.idle_at_slices.mips_is_idle(machine), self.judge_moment(machine)),
+            Machine::Linux(_) => (false, Moment::Slice),
             Machine::Marie(machine) => (self.idle_at_slices.marie_is_idle(machine), Moment::Slice),
         };
         self.frames.offer(moment, video(machine), self.now(machine.host().clock));
@@ -211,7 +212,7 @@ impl Session {
                 self.look_elsewhere(machine);
                 machine.steps > MARS_SPEED && self.frames.last(Moment::Poll).is_none()
             }
-            Machine::Marie(_) => true,
+            Machine::Linux(_) | Machine::Marie(_) => true,
         };
         if has_hurried && !self.frames.is_blank() && self.link.elapsed() < Duration::from_millis(500) {
             self.advise_speed(machine);
@@ -369,6 +370,7 @@ impl Session {
 fn video(machine: &Machine) -> Video<'_> {
     match machine {
         Machine::Mips(machine) => Video::Mips(&machine.memory),
+        Machine::Linux(_) => unreachable!("an executable is given no display"),
         Machine::Marie(machine) => Video::Marie(&*machine.memory),
     }
 }

@@ -2,9 +2,8 @@
 
 use std::io::{self, IsTerminal};
 
-use mariner_runtime::codec;
-use mariner_runtime::image::Codec;
 use mariner_runtime::platform::terminal;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bitmap, Script};
 
@@ -12,7 +11,7 @@ use crate::{Bitmap, Script};
 pub const MARS_SPEED: u64 = 2_000_000;
 
 /// Where frames are shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
     Auto,
@@ -21,7 +20,7 @@ pub enum Mode {
     None,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub mode: Mode,
     /// `None` for a program that draws nothing.
@@ -58,13 +57,11 @@ impl Settings {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.encode(&mut bytes);
-        bytes
+        postcard::to_allocvec(self).expect("settings are plain data")
     }
 
-    pub fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
-        Self::decode(&mut bytes)
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
     }
 
     /// Settles `Auto` by looking at where the process runs.
@@ -94,9 +91,6 @@ impl Settings {
         self.keyboard || self.keys.is_some() || has_display && (mode != Mode::None || self.saves_pictures())
     }
 }
-
-codec! { enum Mode { Auto, Window, Terminal, None } }
-codec! { struct Settings { mode, bitmap, bitmap_source, keyboard, speed, keys, sound, screenshot, record, audio } }
 
 #[cfg(test)]
 mod tests {

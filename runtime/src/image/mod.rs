@@ -1,23 +1,25 @@
 //! An assembled program: machine words, data and an entry point, with symbols and a source map for messages.
 
-mod codec;
+mod bulk;
+mod byte_order;
 mod executable;
 mod source_map;
 mod symbols;
 
 use std::collections::BTreeMap;
 
-pub use codec::Codec;
-#[doc(hidden)]
+pub use byte_order::ByteOrder;
 pub use executable::{Executable, Mapping};
 pub use source_map::{FileId, Origin, SourceFile, SourceMap, Span};
 pub use symbols::{Symbol, SymbolKind, Symbols};
+
+use serde::{Deserialize, Serialize};
 
 use crate::marie::IoMode;
 use crate::mips::MemoryConfig;
 
 /// A guest address: of a byte in MIPS, of a word in MARIE.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Address(pub u32);
 
 impl Address {
@@ -27,27 +29,31 @@ impl Address {
 }
 
 /// What runs depends on `program` alone. Symbols are hints to the translator, and serve messages.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub program: Program,
     pub symbols: Symbols,
     pub source_map: SourceMap,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Program {
+    /// Assembly source or dumps, which run as in MARS or SPIM.
     Mips(MipsProgram),
+    Linux(Executable),
     Marie(MarieProgram),
 }
 
 /// Consecutive words or bytes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "T: bytemuck::Pod")]
 pub struct Segment<T> {
     pub start: Address,
+    #[serde(with = "bulk")]
     pub contents: Vec<T>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MipsProgram {
     /// User and kernel text, in address order, neither touching nor overlapping. A gap holds no instruction.
     pub text: Vec<Segment<u32>>,
@@ -60,7 +66,7 @@ pub struct MipsProgram {
 }
 
 /// The settings that change how the machine behaves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MipsSettings {
     pub memory_config: MemoryConfig,
     pub delayed_branching: bool,
@@ -69,7 +75,7 @@ pub struct MipsSettings {
     pub spim: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MarieProgram {
     /// Where `words` are loaded, and where the run starts.
     pub origin: Address,
@@ -81,16 +87,12 @@ pub struct MarieProgram {
 impl MipsProgram {
     /// The assembled word at `address`, if an instruction lies exactly there.
     pub fn word_at(&self, address: Address) -> Option<u32> {
-        let segment = self.text[..self.text.partition_point(|segment| segment.start <= address)].last()?;
-        let offset = (address.0 - segment.start.0) as usize;
-        segment.contents.get(offset / 4).copied().filter(|_| offset.is_multiple_of(4))
+        word_at(&self.text, address)
     }
 
     /// Every assembled word with its address, in address order.
     pub fn words(&self) -> impl Iterator<Item = (Address, u32)> {
-        self.text.iter().flat_map(|segment| {
-            segment.contents.iter().zip(0..).map(|(&word, index)| (segment.start.offset(4 * index), word))
-        })
+        words(&self.text)
     }
 }
 
@@ -99,4 +101,35 @@ impl MarieProgram {
     pub fn word_at(&self, address: Address) -> Option<u16> {
         self.words.get(address.0.checked_sub(self.origin.0)? as usize).copied()
     }
+}
+
+impl Program {
+    /// The instructions of either kind of MIPS program.
+    pub fn mips_text(&self) -> &[Segment<u32>] {
+        match self {
+            Self::Mips(program) => &program.text,
+            Self::Linux(executable) => &executable.text,
+            Self::Marie(_) => &[],
+        }
+    }
+}
+
+impl Image {
+    pub fn is_executable(&self) -> bool {
+        matches!(self.program, Program::Linux(_))
+    }
+}
+
+/// The word of `text` that lies exactly at `address`.
+pub fn word_at(text: &[Segment<u32>], address: Address) -> Option<u32> {
+    let segment = text[..text.partition_point(|segment| segment.start <= address)].last()?;
+    let offset = (address.0 - segment.start.0) as usize;
+    segment.contents.get(offset / 4).copied().filter(|_| offset.is_multiple_of(4))
+}
+
+/// Every word of `text` with its address.
+pub fn words(text: &[Segment<u32>]) -> impl Iterator<Item = (Address, u32)> {
+    text.iter().flat_map(|segment| {
+        segment.contents.iter().zip(0..).map(|(&word, index)| (segment.start.offset(4 * index), word))
+    })
 }

@@ -1,12 +1,14 @@
 //! Where each word came from.
 
+use serde::{Deserialize, Serialize};
+
 use super::Address;
 
 /// An index into [`SourceMap::files`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(pub u32);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// The path as the user gave it.
     pub name: String,
@@ -15,7 +17,7 @@ pub struct SourceFile {
 }
 
 /// A stretch of one source line. Lines and columns count from 1; columns and the length are in characters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub file: FileId,
     pub line: u32,
@@ -24,7 +26,7 @@ pub struct Span {
 }
 
 /// The statement behind the words from `address` on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub address: Address,
     /// How many bytes (MARIE: words) the statement made.
@@ -38,7 +40,7 @@ pub struct Origin {
 }
 
 /// Empty for a program read from dumps.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SourceMap {
     pub files: Vec<SourceFile>,
     /// In address order: all MIPS text and all MARIE words.

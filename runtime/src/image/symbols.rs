@@ -1,14 +1,16 @@
 //! The labels of a program.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Address, FileId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SymbolKind {
     Code,
     Data,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Symbol {
     pub name: String,
     pub address: Address,
@@ -21,7 +23,7 @@ pub struct Symbol {
 }
 
 /// Labels in address order; those at one address keep the order of the source.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Symbols(Vec<Symbol>);
 
 impl Symbols {

@@ -9,8 +9,8 @@ use super::errno::Errno;
 use super::files::LONGEST_TRANSFER;
 use super::{Call, Outcome};
 use crate::image::Address;
+use crate::linux::pages::{EXECUTE, PAGE_BYTES, READ, WRITE};
 use crate::mips::layout::Region;
-use crate::mips::pages::{EXECUTE, PAGE_BYTES, READ, WRITE};
 
 /// Eight megabytes as on Linux, and room for the arguments.
 pub const STACK: Region = Region { first: 0x7f70_0000, last: 0x7fff_ffff };

@@ -5,11 +5,15 @@
 
 mod descriptors;
 mod errno;
+mod execute;
 mod files;
+mod float;
 mod identity;
+mod interpreter;
 mod memory;
 mod metadata;
 mod names;
+pub mod pages;
 mod paths;
 mod signals;
 mod start;
@@ -28,8 +32,8 @@ use self::paths::CURRENT_FOLDER;
 use self::signals::Signals;
 pub use self::signals::signal_name;
 use crate::image::Address;
-use crate::mips::pages::Pages;
-use crate::mips::{Machine, Register, RegisterSet};
+use crate::linux::pages::Pages;
+use crate::mips::{Processor, Register, RegisterSet};
 use crate::{Ending, Host, Interruption};
 
 /// What a system call may read. Arguments after the fourth are on the stack.
@@ -58,7 +62,20 @@ pub struct Thread {
     pub link: u32,
 }
 
-pub(crate) struct Process {
+pub struct Process {
+    pub processor: Processor,
+    pub thread: Thread,
+    pub memory: Pages,
+    pub host: Host,
+    pub(crate) fingerprint: u64,
+    text: interpreter::DecodedText,
+    event: Option<interpreter::Event>,
+    kernel: Box<Kernel>,
+}
+
+crate::mips::processor::dereference_to_processor!(Process);
+
+struct Kernel {
     space: AddressSpace,
     descriptors: Descriptors,
     /// The working folder, as the host names it.
@@ -92,22 +109,28 @@ type Outcome<T = u32> = Result<T, Failure>;
 
 /// One system call in progress.
 struct Call<'a> {
-    process: &'a mut Process,
+    process: &'a mut Kernel,
     pages: &'a mut Pages,
     host: &'a mut Host,
     thread: &'a mut Thread,
 }
 
-impl Machine {
-    pub(crate) fn linux_syscall(&mut self) -> Result<(), Interruption> {
+impl Process {
+    /// The word at an aligned address, read without any effect on the process.
+    pub fn peek(&self, address: Address) -> Option<u32> {
+        self.memory.read(address, 4)
+    }
+
+    pub fn syscall(&mut self) -> Result<(), Interruption> {
+        if self.host.is_overdue() {
+            return Err(Ending::TimeLimit.into());
+        }
         let number = self.get(Register::V0);
         let arguments = std::array::from_fn(|index| match index as u32 {
             index @ 0..4 => self.get(Register::general(4 + index)),
             index => self.memory.read(Address(self.get(Register::SP)).offset(4 * index as i32), 4).unwrap_or(0),
         });
-        let (Some(process), Some(pages)) = (&mut self.process, self.memory.pages_mut()) else {
-            return Err(crate::Cause::UnknownService(number as i32).into());
-        };
+        let (process, pages) = (&mut *self.kernel, &mut self.memory);
         self.thread.link = 0;
         let outcome =
             Call { process, pages, host: &mut self.host, thread: &mut self.thread }.perform(number, arguments);

@@ -3,11 +3,11 @@
 use super::descriptors::Descriptors;
 use super::identity::{self, Entropy};
 use super::memory::{AddressSpace, STACK};
-use super::{Process, words};
+use super::{Kernel, Process, Thread, words};
 use crate::Host;
-use crate::image::{Address, Executable, MipsProgram};
+use crate::image::{Address, Executable};
+use crate::linux::pages::{EXECUTE, PAGE_BYTES, Pages, READ, WRITE};
 use crate::mips::layout::Region;
-use crate::mips::pages::{EXECUTE, PAGE_BYTES, Pages, READ, WRITE};
 
 /// What the strings on the stack may take. Those that do not fit are left out.
 const MOST_STRING_BYTES: usize = 768 << 10;
@@ -17,19 +17,14 @@ fn pages_of(region: Region) -> std::ops::Range<u32> {
 }
 
 impl Process {
-    /// Gives the process, its memory, and its first `$sp`. Memory that the host refuses is missing, and faults.
-    pub(crate) fn start(
-        program: &MipsProgram,
-        executable: &Executable,
-        host: &mut Host,
-        args: &[String],
-    ) -> (Self, Pages, u32) {
-        let mut pages = Pages::new();
-        load(&mut pages, program, executable);
+    /// A process about to run its first instruction. Memory that the host refuses is missing, and faults.
+    pub fn new(executable: &Executable, host: Host, args: &[String]) -> Self {
+        let mut pages = Pages::new(executable.byte_order);
+        load(&mut pages, executable);
         let regions = || executable.mappings.iter().map(|mapping| pages_of(mapping.region));
         let image = regions().map(|it| it.start).min().unwrap_or(0)..regions().map(|it| it.end).max().unwrap_or(0);
         let heap = image.end.saturating_mul(PAGE_BYTES);
-        let mut process = Self {
+        let mut process = Kernel {
             space: AddressSpace { image, heap_start: heap, heap_end: heap },
             descriptors: Descriptors::standard(),
             folder: ".".into(),
@@ -41,15 +36,26 @@ impl Process {
         };
         let arguments = std::iter::once(&executable.name).chain(args).map(|argument| argument.as_bytes().to_vec());
         let lists = [arguments.collect(), host.environment()];
-        let stack_pointer = fill_stack(&mut pages, program.entry, executable, lists, &process.entropy.bytes(16));
-        (process, pages, stack_pointer)
+        let stack_pointer = fill_stack(&mut pages, executable.entry, executable, lists, &process.entropy.bytes(16));
+        let mut processor = crate::mips::Processor::new(executable.entry);
+        processor.set(crate::mips::Register::SP, stack_pointer);
+        Self {
+            processor,
+            thread: Thread::default(),
+            memory: pages,
+            host,
+            fingerprint: crate::native::Identity::fingerprint_of_executable(executable),
+            text: super::interpreter::DecodedText::new(executable),
+            event: None,
+            kernel: Box::new(process),
+        }
     }
 }
 
-fn load(pages: &mut Pages, program: &MipsProgram, executable: &Executable) {
+fn load(pages: &mut Pages, executable: &Executable) {
     executable.mappings.iter().for_each(|mapping| _ = pages.protect(pages_of(mapping.region), READ | WRITE));
-    program.loaded_data().iter().for_each(|segment| _ = pages.copy_in(segment.start, &segment.contents));
-    program.text.iter().for_each(|segment| _ = pages.copy_in(segment.start, &words(&segment.contents)));
+    executable.data.iter().for_each(|segment| _ = pages.copy_in(segment.start, &segment.contents));
+    executable.text.iter().for_each(|segment| _ = pages.copy_in(segment.start, &words(&segment.contents)));
     // A page that two segments share is writable if either is.
     for writable in [false, true] {
         for mapping in executable.mappings.iter().filter(|mapping| mapping.is_writable == writable) {

@@ -1,5 +1,7 @@
 //! The MARIE machine, as MARIE.js 2.1 defines it.
 
+use serde::{Deserialize, Serialize};
+
 pub mod instruction;
 mod io;
 mod machine;
@@ -14,7 +16,7 @@ pub const MEMORY_WORDS: usize = 4096;
 pub const ADDRESS_MASK: u16 = 0x0fff;
 
 /// How Input reads a word and Output prints one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum IoMode {
     #[default]
     Dec,

@@ -1,10 +1,32 @@
 //! Loads, stores and fetches as the guest sees them, with their faults.
 
+use super::Machine;
+use super::common::{System, check_alignment};
 use super::decoded::Decoded;
-use super::pages::{EXECUTE, WRITE};
-use super::{Machine, release2};
-use crate::image::Address;
+use crate::image::{Address, ByteOrder};
 use crate::{Access, Cause, Ending, Interruption};
+
+impl System for Machine {
+    #[inline(always)]
+    fn load(&mut self, address: Address, size: u32) -> Result<u32, Cause> {
+        self.load(address, size)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, address: Address, size: u32, value: u32) -> Result<(), Cause> {
+        self.store(address, size, value)
+    }
+
+    #[inline(always)]
+    fn byte_order(&self) -> ByteOrder {
+        ByteOrder::Little
+    }
+
+    #[inline(always)]
+    fn has_delay_slots(&self) -> bool {
+        self.settings.delayed_branching
+    }
+}
 
 impl Machine {
     /// Loads `size` bytes (1, 2 or 4), zero-extended.
@@ -32,9 +54,6 @@ impl Machine {
     #[cold]
     fn load_slowly(&mut self, address: Address, size: u32) -> Result<u32, Cause> {
         check_alignment(Access::Load, address, size)?;
-        if let Some(pages) = self.memory.pages() {
-            return pages.read(address, size).ok_or(Cause::OutOfRange { access: Access::Load, address });
-        }
         if self.is_open_text(address) {
             let word = self.text.word(Address(address.0 & !3)).unwrap_or(0);
             return Ok(word >> bit_offset(address) & low_bytes(size));
@@ -49,9 +68,6 @@ impl Machine {
     #[cold]
     fn store_slowly(&mut self, address: Address, size: u32, value: u32) -> Result<(), Cause> {
         check_alignment(Access::Store, address, size)?;
-        if let Some(pages) = self.memory.pages_mut() {
-            return pages.write(address, size, value).ok_or(Cause::OutOfRange { access: Access::Store, address });
-        }
         if self.is_open_text(address) {
             self.store_in_text(address, size, value);
             return Ok(());
@@ -79,26 +95,6 @@ impl Machine {
         }
     }
 
-    /// Loads those bytes of the word around `address`, in their places in that word.
-    pub(super) fn load_part(&mut self, address: Address, bytes: std::ops::RangeInclusive<u32>) -> Result<u32, Cause> {
-        self.load(address, 1)?;
-        bytes
-            .into_iter()
-            .try_fold(0, |word, byte| Ok(word | self.load(Address(address.0 & !3 | byte), 1)? << (8 * byte)))
-    }
-
-    /// Stores those bytes of `word` in their places in the word around `address`.
-    pub(super) fn store_part(
-        &mut self,
-        address: Address,
-        bytes: std::ops::RangeInclusive<u32>,
-        word: u32,
-    ) -> Result<(), Cause> {
-        self.store(address, 1, word >> bit_offset(address))?;
-        let mut others = bytes.into_iter().filter(|byte| *byte != address.0 & 3);
-        others.try_for_each(|byte| self.store(Address(address.0 & !3 | byte), 1, word >> (8 * byte)))
-    }
-
     /// The instruction at `pc`. If none can run there, this holds the interruption.
     #[cold]
     #[inline(never)]
@@ -110,15 +106,6 @@ impl Machine {
 
     /// The instruction at `pc`, or the cause that it always faults with. The outer error says that there is none.
     fn decode(&mut self, pc: Address) -> Result<Result<Decoded, Cause>, Interruption> {
-        if let Some(pages) = self.memory.pages() {
-            let word = pages.read(pc, 4).filter(|_| pages.allows(pc, EXECUTE)).ok_or(Cause::BadJump)?;
-            // Words outside the text may change, and so are decoded each time.
-            let prepared = release2::prepare(word, pc);
-            if let (Ok(decoded), true) = (&prepared, self.text.region.contains(pc) && !pages.allows(pc, WRITE)) {
-                self.text.remember(pc, *decoded);
-            }
-            return Ok(prepared);
-        }
         if let Some(decoded) = self.kernel_text.decoded(pc) {
             return Ok(Ok(*decoded));
         }
@@ -132,14 +119,9 @@ impl Machine {
     }
 }
 
-#[inline(always)]
-pub(super) fn check_alignment(access: Access, address: Address, size: u32) -> Result<(), Cause> {
-    if address.0.is_multiple_of(size) { Ok(()) } else { Err(Cause::Misaligned { access, address, size }) }
-}
-
 /// The lowest bit of the byte at `address` within its word.
 #[inline(always)]
-pub(super) fn bit_offset(address: Address) -> u32 {
+fn bit_offset(address: Address) -> u32 {
     8 * (address.0 & 3)
 }
 

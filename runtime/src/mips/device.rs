@@ -103,8 +103,8 @@ impl Machine {
         pause_at: &mut dyn FnMut(Address) -> bool,
     ) -> Option<Ending> {
         let mut paused = false;
-        while self.steps < until_steps && !paused {
-            let ending = self.run_undisturbed(self.steps + 1, &mut |address| {
+        while self.processor.steps < until_steps && !paused {
+            let ending = self.run_undisturbed(self.processor.steps + 1, &mut |address| {
                 paused = pause_at(address);
                 paused
             });
@@ -130,16 +130,16 @@ impl Machine {
         }
         self.update_console();
         let is_allowed = self.control.status & (INTERRUPTS_ALLOWED | EXCEPTION_LEVEL) == INTERRUPTS_ALLOWED;
-        let Some(device) = self.device.as_mut().filter(|_| is_allowed && self.delayed_jump.is_none()) else {
+        let Some(device) = self.device.as_mut().filter(|_| is_allowed && self.processor.delayed_jump.is_none()) else {
             return Ok(None);
         };
         if std::mem::take(&mut device.console_interrupt) {
             return Ok(Some(CONSOLE_INTERRUPT));
         }
-        if self.steps < device.key_due_at {
+        if self.processor.steps < device.key_due_at {
             return Ok(None);
         }
-        device.key_due_at = self.steps + KEY_LATENCY;
+        device.key_due_at = self.processor.steps + KEY_LATENCY;
         if self.device_word(KEY_CONTROL) & INTERRUPTS == 0 {
             return Ok(None);
         }
@@ -163,7 +163,7 @@ impl Machine {
     fn update_console(&mut self) {
         let interrupts = self.device_word(CONSOLE_CONTROL) & INTERRUPTS != 0;
         let Some(device) = &mut self.device else { return };
-        if device.console_ready_at.take_if(|step| self.steps >= *step).is_some() {
+        if device.console_ready_at.take_if(|step| self.processor.steps >= *step).is_some() {
             device.console_interrupt = interrupts;
         }
         let is_ready = device.console_ready_at.is_none();
@@ -173,7 +173,7 @@ impl Machine {
     fn transmit(&mut self, value: u32) {
         self.update_console();
         let Some(device) = self.device.as_mut().filter(|device| device.console_ready_at.is_none()) else { return };
-        device.console_ready_at = Some(self.steps + CONSOLE_DELAY);
+        device.console_ready_at = Some(self.processor.steps + CONSOLE_DELAY);
         let (column, row) = (value >> 20, value >> 8 & 0xfff);
         // The host remembers a failure to print, and the next flush ends the run with it.
         let _ = match value as u8 {

@@ -1,7 +1,7 @@
-//! The reference interpreter's loop. `integer` and `float` say what each instruction means.
+//! The reference interpreter's loop. `common` and `execute` say what each instruction means.
 
 use super::Machine;
-use super::decoded::Successor;
+use super::common::Successor;
 use crate::image::Address;
 use crate::{Ending, Interruption};
 

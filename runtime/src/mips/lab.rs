@@ -108,6 +108,6 @@ impl Machine {
         if is_user_text {
             lab.tick(self.control.status);
         }
-        lab.interrupt.take_if(|_| self.delayed_jump.is_none())
+        lab.interrupt.take_if(|_| self.processor.delayed_jump.is_none())
     }
 }

@@ -1,8 +1,10 @@
 //! MARS's three memory layouts.
 
+use serde::{Deserialize, Serialize};
+
 use crate::image::Address;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MemoryConfig {
     #[default]
     Default,
@@ -11,7 +13,7 @@ pub enum MemoryConfig {
 }
 
 /// A run of addresses; `last` is included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Region {
     pub first: u32,
     pub last: u32,

@@ -1,7 +1,6 @@
 //! The regions that loads and stores may use. Text is not among them.
 
 use super::layout::{Layout, Region};
-use super::pages::Pages;
 use crate::image::Address;
 use crate::platform::memory::Reservation;
 
@@ -38,8 +37,6 @@ enum Backing {
     Reserved(Reservation),
     /// One allocation per region, where the reservation was refused. Only the mappings refer to them.
     Allocated(#[expect(dead_code, reason = "owns what the mappings point to")] Vec<Vec<u32>>),
-    /// A process has no fixed regions.
-    Paged(Pages),
 }
 
 pub struct Memory {
@@ -58,21 +55,6 @@ unsafe impl Send for Memory {}
 impl Memory {
     pub(super) fn new(layout: &Layout) -> Self {
         Self::reserved(layout).unwrap_or_else(|| Self::allocated(layout))
-    }
-
-    pub(super) fn paged(pages: Pages) -> Self {
-        let (likely, mappings) = ([Mapping::CLOSED; 16], [Mapping::CLOSED; 4]);
-        Self { likely, mappings, backing: Backing::Paged(pages), stored: Default::default(), is_watching: false }
-    }
-
-    #[inline(always)]
-    pub(crate) fn pages(&self) -> Option<&Pages> {
-        if let Backing::Paged(pages) = &self.backing { Some(pages) } else { None }
-    }
-
-    #[inline(always)]
-    pub(crate) fn pages_mut(&mut self) -> Option<&mut Pages> {
-        if let Backing::Paged(pages) = &mut self.backing { Some(pages) } else { None }
     }
 
     fn reserved(layout: &Layout) -> Option<Self> {
@@ -109,7 +91,6 @@ impl Memory {
         match &self.backing {
             Backing::Reserved(reservation) => Some(reservation.base()),
             Backing::Allocated(_) => None,
-            Backing::Paged(pages) => pages.native_base(),
         }
     }
 
@@ -166,13 +147,11 @@ impl Memory {
 
     /// Reads `size` bytes (1, 2 or 4), if the address is aligned and in any region.
     pub fn read(&self, address: Address, size: u32) -> Option<u32> {
-        let in_region = self.mappings.iter().find_map(|mapping| Self::read_from(mapping, address, size));
-        in_region.or_else(|| self.pages()?.read(address, size))
+        self.mappings.iter().find_map(|mapping| Self::read_from(mapping, address, size))
     }
 
     pub fn write(&mut self, address: Address, size: u32, value: u32) -> Option<()> {
-        let in_region = self.mappings.iter().find_map(|mapping| Self::write_to(mapping, address, size, value));
-        in_region.or_else(|| self.pages_mut()?.write(address, size, value))
+        self.mappings.iter().find_map(|mapping| Self::write_to(mapping, address, size, value))
     }
 
     #[inline(always)]
@@ -202,22 +181,15 @@ impl Memory {
         Some(())
     }
 
-    /// The bytes from `address` to the end of its region, or of its page in an executable: none if it lies in no region.
+    /// The bytes from `address` to the end of its region: none if it lies in no region.
     pub fn bytes_from(&self, address: Address) -> &[u8] {
-        if let Some(pages) = self.pages() {
-            return pages.bytes_from(address).unwrap_or_default();
-        }
         // SAFETY: `span` gives backed bytes, which nothing changes while `self` is borrowed.
         self.span(address).map_or(&[], |(start, length)| unsafe { std::slice::from_raw_parts(start, length) })
     }
 
     pub fn bytes_from_mut(&mut self, address: Address) -> &mut [u8] {
-        let span = self.span(address);
-        if let Some(pages) = self.pages_mut() {
-            return pages.bytes_from_mut(address).unwrap_or_default();
-        }
         // SAFETY: `span` gives backed bytes, which nothing else uses while `self` is borrowed.
-        span.map_or(&mut [], |(start, length)| unsafe { std::slice::from_raw_parts_mut(start, length) })
+        self.span(address).map_or(&mut [], |(start, length)| unsafe { std::slice::from_raw_parts_mut(start, length) })
     }
 
     /// The contents of one of the layout's writable regions.

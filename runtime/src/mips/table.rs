@@ -52,8 +52,7 @@ macro_rules! instruction_set {
 
         impl Op {
             /// What `P` makes for this operation.
-            #[cfg(not(target_family = "wasm"))]
-            pub(super) fn specialise<P: PerRow>(self) -> P::Output {
+pub(crate) fn specialise<P: PerRow>(self) -> P::Output {
                 match self { $(Op::$op => P::for_row::<{ Op::$op as usize }>()),* }
             }
         }
@@ -61,8 +60,7 @@ macro_rules! instruction_set {
 }
 
 /// Something that is compiled once for each row.
-#[cfg(not(target_family = "wasm"))]
-pub(super) trait PerRow {
+pub(crate) trait PerRow {
     type Output;
 
     fn for_row<const ROW: usize>() -> Self::Output;

@@ -14,16 +14,11 @@ pub(super) struct Text {
 
 impl Text {
     pub fn new(program: &MipsProgram, region: Region) -> Self {
-        let mut text = Self::without_words(region);
+        let mut text = Self { region, words: Vec::new(), decoded: Vec::new() };
         for (address, word) in program.words().filter(|(address, _)| region.contains(*address)) {
             text.set_word(address, word);
         }
         text
-    }
-
-    /// For words that are read from memory, as an executable's are.
-    pub fn without_words(region: Region) -> Self {
-        Self { region, words: Vec::new(), decoded: Vec::new() }
     }
 
     /// A misaligned address gives an index far beyond the end.

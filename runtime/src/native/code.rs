@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{FunctionTable, Mark, Tables, Target};
-use crate::image::{Address, Codec};
+use crate::image::Address;
 
 pub struct Code {
     pub tables: Tables,
@@ -56,7 +56,7 @@ impl Code {
     }
 
     pub(super) fn function(&self, index: usize) -> &FunctionTable {
-        let decoded = self.decoded_functions.get_or_init(|| Codec::decode(&mut &*self.encoded_functions));
+        let decoded = self.decoded_functions.get_or_init(|| postcard::from_bytes(self.encoded_functions).ok());
         &decoded.as_ref().unwrap_or(&self.tables.functions)[index]
     }
 

@@ -125,6 +125,7 @@ impl Code {
     fn suits(&self, machine: &Machine) -> bool {
         match machine {
             Machine::Mips(machine) => !machine.text_changed() && machine.delayed_jump.is_none(),
+            Machine::Linux(process) => process.delayed_jump.is_none(),
             Machine::Marie(machine) => self.tables.assumed.iter().all(|stretch| {
                 let words = stretch.contents.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
                 words.zip(&machine.memory[stretch.start.0 as usize..]).all(|(assumed, &word)| assumed == word)
@@ -172,6 +173,7 @@ impl Code {
         tally.classes.iter_mut().zip(by_class).for_each(|(total, count)| *total += *count);
         match (stop?, machine) {
             (stop, Machine::Mips(machine)) => machine.interrupt(stop),
+            (stop, Machine::Linux(process)) => process.interrupt(stop),
             (Interruption::End(ending), _) => Some(ending),
             (Interruption::Exception(cause), machine) => Some(Ending::Fault(Fault { pc: machine.pc(), cause })),
         }
@@ -215,8 +217,7 @@ impl Code {
         }
         let [first, second] = space.context().details;
         let address = Address(trap.address.wrapping_sub(space.base.addr()) as u32);
-        let instruction =
-            if let Machine::Mips(it) = machine { it.peek(it.pc).and_then(Instruction::decode) } else { None };
+        let instruction = machine.processor().and_then(|it| Instruction::decode(machine.peek(it.pc)?));
         let partial = instruction.and_then(|it| it.op.row().access()).filter(|access| access.is_partial);
         let cause = match mark.fault.expect("the mark is a trap's") {
             // Such a store may read the byte that it names first.
@@ -242,7 +243,7 @@ impl Code {
 }
 
 fn rounds_to_nearest(machine: &Machine) -> bool {
-    !matches!(machine, Machine::Mips(machine) if machine.thread.float_status & ROUNDING_MODE != 0)
+    !matches!(machine, Machine::Linux(process) if process.thread.float_status & ROUNDING_MODE != 0)
 }
 
 /// Adds the calls that `site` was inlined by, and itself if it is a call that is `in_progress`.

@@ -2,16 +2,18 @@
 
 use std::ffi::{c_char, c_int};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Code, FunctionTable, Tables, Tally};
 use crate::driver::{self, Driver, Engine};
 use crate::host::Sandbox;
-use crate::image::{Codec, Image};
-use crate::{Ending, Host, Machine, codec, platform, report};
+use crate::image::Image;
+use crate::{Ending, Host, Machine, platform, report};
 
 const USAGE_STATUS: u8 = 2;
 
 /// The settings of a run, as `build` fixes them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
     pub max_steps: Option<u64>,
     pub count: bool,
@@ -23,25 +25,21 @@ pub struct Launch {
 }
 
 /// All that an executable carries beside its code.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Payload {
     pub image: Image,
     pub tables: Tables,
     pub launch: Launch,
 }
 
-codec! { struct Launch { max_steps, count, seed, sandbox, display } }
-codec! { struct Payload { image, tables, launch } }
-
 impl Payload {
     /// The sites and marks go last, to be read only if a run needs them. They are most of a large program's bytes.
     #[doc(hidden)]
     pub fn into_bytes(mut self) -> Vec<u8> {
         let lengths = self.tables.functions.iter().map(|it| FunctionTable { length: it.length, ..Default::default() });
-        let (lengths, mut bytes) = (lengths.collect(), Vec::new());
+        let lengths = lengths.collect();
         let whole = std::mem::replace(&mut self.tables.functions, lengths);
-        self.encode(&mut bytes);
-        whole.encode(&mut bytes);
-        bytes
+        postcard::to_allocvec(&(self, whole)).expect("a payload is plain data")
     }
 }
 
@@ -92,9 +90,9 @@ pub unsafe fn main(
     play: Play,
 ) -> c_int {
     // SAFETY: the object holds `length` bytes there, for as long as the process lives.
-    let mut bytes = unsafe { std::slice::from_raw_parts(payload, length) };
-    let Payload { image, tables, launch } =
-        Payload::decode(&mut bytes).expect("the object and the runtime are of one build");
+    let bytes = unsafe { std::slice::from_raw_parts(payload, length) };
+    let (Payload { image, tables, launch }, bytes) =
+        postcard::take_from_bytes(bytes).expect("the object and the runtime are of one build");
     // SAFETY: the object holds one address for each function of its tables, and its code is never unmapped.
     let code = unsafe {
         let addresses = std::slice::from_raw_parts(functions, tables.functions.len());

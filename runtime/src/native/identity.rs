@@ -3,13 +3,16 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::Machine;
-use crate::image::{Image, MipsProgram, MipsSettings, Program};
+use crate::image::{Executable, Image, MipsProgram, MipsSettings, Program};
 
 /// Memory safety rests only on the kind of machine, which decides how much memory lies behind the base.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Identity {
     Mips {
         settings: MipsSettings,
+        fingerprint: u64,
+    },
+    Linux {
         fingerprint: u64,
     },
     /// The words that the code depends on are compared at each visit.
@@ -22,6 +25,7 @@ impl Identity {
             Program::Mips(program) => {
                 Self::Mips { settings: program.settings, fingerprint: Self::fingerprint(program) }
             }
+            Program::Linux(executable) => Self::Linux { fingerprint: Self::fingerprint_of_executable(executable) },
             Program::Marie(_) => Self::Marie,
         }
     }
@@ -29,6 +33,7 @@ impl Identity {
     pub fn matches(self, machine: &Machine) -> bool {
         self == match machine {
             Machine::Mips(machine) => Self::Mips { settings: machine.settings, fingerprint: machine.fingerprint },
+            Machine::Linux(process) => Self::Linux { fingerprint: process.fingerprint },
             Machine::Marie(_) => Self::Marie,
         }
     }
@@ -37,9 +42,15 @@ impl Identity {
     pub(crate) fn fingerprint(program: &MipsProgram) -> u64 {
         let mut hasher = DefaultHasher::new();
         program.text.iter().for_each(|segment| (segment.start, &segment.contents).hash(&mut hasher));
-        // An executable's code also relies on which pages are always there.
-        program.data[program.loaded_data().len()..].iter().for_each(|segment| segment.contents.hash(&mut hasher));
         program.far_branches.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// An executable's code also relies on which pages are always there.
+    pub(crate) fn fingerprint_of_executable(executable: &Executable) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        executable.text.iter().for_each(|segment| (segment.start, &segment.contents).hash(&mut hasher));
+        (executable.byte_order, &executable.mappings).hash(&mut hasher);
         hasher.finish()
     }
 }

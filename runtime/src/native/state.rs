@@ -44,6 +44,7 @@ impl Space {
         let mut storage = Vec::<u64>::new();
         let base = match machine {
             Machine::Mips(machine) => machine.memory.native_base()?,
+            Machine::Linux(process) => process.memory.native_base()?,
             Machine::Marie(_) => {
                 storage = vec![0; (CONTEXT_OFFSET + 2 * MEMORY_WORDS) / size_of::<u64>()];
                 storage.as_mut_ptr().cast::<u8>().wrapping_add(CONTEXT_OFFSET)
@@ -74,12 +75,15 @@ impl Space {
         registers[Register::COUNT..].fill(0);
         match machine {
             Machine::Mips(machine) => {
+                registers[..Register::COUNT].copy_from_slice(&machine.registers[..Register::COUNT])
+            }
+            Machine::Linux(machine) => {
                 registers[..Register::COUNT].copy_from_slice(&machine.registers[..Register::COUNT]);
                 // SAFETY: the header of a MIPS space has room there.
                 unsafe { thread_at(base).write(machine.thread) };
                 // Code that checks addresses itself leaves every system call to the interpreter, so this stays true.
-                if let Some(pages) = machine.memory.pages().filter(|_| code.tables.exact_state) {
-                    lookup.copy_from_slice(pages.rights());
+                if code.tables.exact_state {
+                    lookup.copy_from_slice(machine.memory.rights());
                 }
             }
             Machine::Marie(machine) => {
@@ -94,6 +98,9 @@ impl Space {
         let (base, registers) = (self.base, &self.context().registers);
         match machine {
             Machine::Mips(machine) => {
+                machine.registers[..Register::COUNT].copy_from_slice(&registers[..Register::COUNT])
+            }
+            Machine::Linux(machine) => {
                 machine.registers[..Register::COUNT].copy_from_slice(&registers[..Register::COUNT]);
                 // SAFETY: `load` has written it.
                 machine.thread = unsafe { thread_at(base).read() };
@@ -144,6 +151,13 @@ unsafe extern "C" fn service(base: *mut u8, pc: u32) -> u32 {
     let file = &mut context.registers;
     let outcome = match visit.machine {
         Machine::Mips(machine) => {
+            machine.pc = Address(pc);
+            SYSCALL_REGISTERS.iter().for_each(|it| machine.registers[it.index()] = file[it.index()]);
+            let outcome = machine.syscall();
+            SYSCALL_REGISTERS.iter().for_each(|it| file[it.index()] = machine.registers[it.index()]);
+            outcome
+        }
+        Machine::Linux(machine) => {
             machine.pc = Address(pc);
             SYSCALL_REGISTERS.iter().for_each(|it| machine.registers[it.index()] = file[it.index()]);
             // SAFETY: the visit began with `Space::load`, which wrote it, and it lies apart from the context.

@@ -1,6 +1,7 @@
 //! What the runtime must know about a translation, beside its machine code.
 
-use crate::codec;
+use serde::{Deserialize, Serialize};
+
 use crate::image::Address;
 use crate::mips::Op;
 
@@ -9,7 +10,7 @@ use crate::mips::Op;
 pub const COMMONEST: Op = Op::Addu;
 
 /// Why translated code trapped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FaultKind {
     /// The details are the wrapped result and the second operand.
     AddOverflow,
@@ -25,7 +26,7 @@ pub enum FaultKind {
     Stopped,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Counting {
     /// The machine's count of steps leaves out translated code.
     #[default]
@@ -36,7 +37,7 @@ pub enum Counting {
 }
 
 /// A guest instruction in one function.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Site {
     pub pc: Address,
     /// The site of the call that it was inlined by.
@@ -45,7 +46,7 @@ pub struct Site {
 }
 
 /// A host instruction that can trap, or that a call returns to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Mark {
     pub offset: u32,
     pub site: u32,
@@ -54,7 +55,7 @@ pub struct Mark {
     pub fuel: i64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FunctionTable {
     pub length: u32,
     pub sites: Vec<Site>,
@@ -62,14 +63,14 @@ pub struct FunctionTable {
 }
 
 /// A guest address at which the interpreter can hand over. The others are indexes of functions.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub pc: Address,
     pub function: u32,
     pub adapter: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tables {
     pub functions: Vec<FunctionTable>,
     pub entries: Vec<Entry>,
@@ -86,16 +87,4 @@ pub struct Tables {
     pub call_chains: bool,
     /// A display shows memory whenever the program waits for input.
     pub display: bool,
-}
-
-codec! {
-    enum FaultKind { AddOverflow, SubOverflow, MisalignedLoad, MisalignedStore, UnmappedLoad, UnmappedStore, Trap, Stopped }
-}
-codec! { enum Counting { Off, Count, Limit } }
-codec! { struct Site { pc, caller, is_call } }
-codec! { struct Mark { offset, site, fault, fuel } }
-codec! { struct FunctionTable { length, sites, marks } }
-codec! { struct Entry { pc, function, adapter } }
-codec! {
-    struct Tables { functions, entries, lookup, assumed, counting, fuel_margin, classes, exact_state, call_chains, display }
 }

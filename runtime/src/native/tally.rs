@@ -3,7 +3,7 @@
 use super::CLASS_COUNT;
 use crate::image::Address;
 use crate::mips::release2::Extended;
-use crate::{Ending, Machine, mips};
+use crate::{Ending, Machine};
 
 /// What a run has counted beside its steps.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,9 +23,9 @@ impl Tally {
         pause_at: impl FnMut(Address) -> bool,
     ) -> Option<Ending> {
         let start = machine.steps();
-        let ending = match &mut *machine {
-            Machine::Mips(machine) if !classes.is_empty() => self.by_class(machine, classes, until_steps, pause_at),
-            machine => machine.run(until_steps, pause_at),
+        let ending = match machine.processor() {
+            Some(_) if !classes.is_empty() => self.by_class(machine, classes, until_steps, pause_at),
+            _ => machine.run(until_steps, pause_at),
         };
         self.interpreted_steps += machine.steps() - start;
         ending
@@ -33,7 +33,7 @@ impl Tally {
 
     fn by_class(
         &mut self,
-        machine: &mut mips::Machine,
+        machine: &mut Machine,
         classes: &[u8],
         until_steps: u64,
         mut pause_at: impl FnMut(Address) -> bool,
@@ -41,10 +41,10 @@ impl Tally {
         // Decoding takes several times as long as a step, so each word that has run lately is kept with its class.
         let mut recent = [None; 256];
         loop {
-            let (before, mut paused) = (machine.steps, false);
-            let (word, known) = (machine.peek(machine.pc), &mut recent[usize::from((machine.pc.0 / 4) as u8)]);
+            let (before, mut paused) = (machine.steps(), false);
+            let (word, known) = (machine.peek(machine.pc()), &mut recent[usize::from((machine.pc().0 / 4) as u8)]);
             if known.map(|(word, _)| word) != word {
-                let instruction = word.and_then(|word| Extended::decode(word, machine.is_process()));
+                let instruction = word.and_then(|word| Extended::decode(word, matches!(machine, Machine::Linux(_))));
                 *known = word.zip(instruction.map(|it| classes[it.like() as usize]));
             }
             let ending = machine.run(until_steps.min(before + 1), |pc| {
@@ -52,9 +52,9 @@ impl Tally {
                 true
             });
             if let Some((_, class)) = *known {
-                self.classes[usize::from(class)] += machine.steps - before;
+                self.classes[usize::from(class)] += machine.steps() - before;
             }
-            if ending.is_some() || paused || machine.steps >= until_steps {
+            if ending.is_some() || paused || machine.steps() >= until_steps {
                 return ending;
             }
         }

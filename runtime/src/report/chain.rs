@@ -1,7 +1,7 @@
 //! Words the chain of calls that led to a place.
 
 use super::place::position_of;
-use crate::image::{Address, Image, MarieProgram, Program};
+use crate::image::{Address, Image, MarieProgram, Program, word_at};
 use crate::mips::release2::Extended;
 use crate::{calls, marie, mips};
 
@@ -19,7 +19,7 @@ pub fn call_chain(image: &Image, calls: &[Address]) -> Vec<String> {
     };
     let calls = match &image.program {
         Program::Marie(program) => &latest_of_each(program, calls),
-        Program::Mips(_) => calls,
+        Program::Mips(_) | Program::Linux(_) => calls,
     };
     let runs: Vec<&[Address]> = calls.chunk_by(|a, b| a == b).rev().filter(|run| is_call(&run[0])).collect();
     // A chain that grew too long has lost a part of its middle.
@@ -55,11 +55,13 @@ fn latest_of_each(program: &MarieProgram, calls: &[Address]) -> Vec<Address> {
 /// The label that the call at `call` names.
 pub fn callee(image: &Image, call: Address) -> Option<&str> {
     let target = match &image.program {
-        Program::Mips(program) => match Extended::decode(program.word_at(call)?, program.is_executable())? {
-            instruction if instruction.op == mips::Op::Jal => instruction.jump_target(call),
-            instruction if instruction.op == mips::Op::Jalr => return None,
-            instruction => instruction.branch_target(call),
-        },
+        Program::Mips(_) | Program::Linux(_) => {
+            match Extended::decode(word_at(image.program.mips_text(), call)?, image.is_executable())? {
+                instruction if instruction.op == mips::Op::Jal => instruction.jump_target(call),
+                instruction if instruction.op == mips::Op::Jalr => return None,
+                instruction => instruction.branch_target(call),
+            }
+        }
         Program::Marie(program) => Address((program.word_at(call)? & marie::ADDRESS_MASK).into()),
     };
     image.symbols.at(target).map(|symbol| symbol.name.as_str())

@@ -2,12 +2,12 @@
 
 use super::Message;
 use super::place::show_address;
-use crate::image::{Address, Image, MipsProgram, SymbolKind};
+use crate::image::{Address, Executable, Image, SymbolKind};
+use crate::linux::pages::READ;
 use crate::linux::{STACK, signal_name};
-use crate::mips::pages::READ;
+use crate::mips::Op;
 use crate::mips::release2::Extended;
-use crate::mips::{Machine, Op};
-use crate::{Access, Cause, Fault};
+use crate::{Access, Cause, Fault, Machine};
 
 const NEAR: u32 = 0x1_0000;
 /// How far below the stack a frame can reach.
@@ -16,8 +16,8 @@ const ABORT: u32 = 6;
 /// The code that gcc gives the `break` or the trap after a division.
 const DIVISION_BY_ZERO: u32 = 7;
 
-pub(super) fn describe(image: &Image, program: &MipsProgram, machine: &Machine, fault: &Fault) -> Message {
-    let jump = machine.last_jump.filter(|jump| jump.to == fault.pc && fault.cause == Cause::BadJump);
+pub(super) fn describe(image: &Image, program: &Executable, machine: &Machine, fault: &Fault) -> Message {
+    let jump = machine.last_jump().filter(|jump| jump.to == fault.pc && fault.cause == Cause::BadJump);
     let pc = jump.map_or(fault.pc, |jump| jump.from);
     let error = |title: &str, remark: String| Message::error(title).at(pc, remark);
     let word = program.word_at(pc).unwrap_or(0);
@@ -63,7 +63,7 @@ pub(super) fn describe(image: &Image, program: &MipsProgram, machine: &Machine, 
 fn bad_address(machine: &Machine, address: Address) -> (&'static str, &'static str) {
     if address.0 < NEAR {
         ("null pointer", "the pointer was never set, or holds the result of a call that failed")
-    } else if machine.memory.pages().is_some_and(|pages| pages.allows(address, READ)) {
+    } else if matches!(machine, Machine::Linux(process) if process.memory.allows(address, READ)) {
         ("the memory is read-only", "string literals and `const` data cannot be changed")
     } else if (STACK.first - LARGEST_FRAME..STACK.first).contains(&address.0) {
         ("the stack overflowed", "look for endless recursion, or a local array of megabytes")

@@ -78,12 +78,8 @@ fn stopped(machine: &Machine, limit: &str) -> Message {
 }
 
 fn describe_fault(image: &Image, machine: &Machine, fault: &Fault, exact_registers: bool) -> Message {
-    if let (Program::Mips(program), Machine::Mips(machine)) = (&image.program, machine)
-        && machine.is_process()
-    {
-        return executable::describe(image, program, machine, fault);
-    }
     let message = match (&fault.cause, &image.program) {
+        (_, Program::Linux(executable)) => executable::describe(image, executable, machine, fault),
         (Cause::BadInput { expected, text }, _) => bad_input(fault, *expected, text),
         (Cause::EndOfInput, _) => Message::error("the input has run out")
             .at(fault.pc, "this reads, but nothing is left")
@@ -93,7 +89,7 @@ fn describe_fault(image: &Image, machine: &Machine, fault: &Fault, exact_registe
     };
     match machine {
         Machine::Mips(machine) => registers::add(message, image, machine, fault, exact_registers),
-        Machine::Marie(_) => message,
+        Machine::Linux(_) | Machine::Marie(_) => message,
     }
 }
 

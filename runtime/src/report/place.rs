@@ -22,7 +22,8 @@ pub fn label_of(image: &Image, address: Address) -> Option<String> {
     let belongs = match (&image.program, symbol.kind) {
         (Program::Marie(_), _) => image.source_map.origin(address).is_some(),
         (Program::Mips(program), SymbolKind::Code) => program.word_at(Address(address.0 & !3)).is_some(),
-        (Program::Mips(program), SymbolKind::Data) if program.is_executable() => offset < symbol.size,
+        (Program::Linux(executable), SymbolKind::Code) => executable.word_at(Address(address.0 & !3)).is_some(),
+        (Program::Linux(_), SymbolKind::Data) => offset < symbol.size,
         (Program::Mips(program), SymbolKind::Data) => {
             let layout = program.settings.memory_config.layout();
             offset < symbol.size || layout.data.contains(symbol.address) && address < layout.heap_start
@@ -58,9 +59,7 @@ pub fn region_of(layout: &Layout, address: Address) -> Option<&'static str> {
 /// An address in hexadecimal, followed by its label or its region.
 pub fn show_address(image: &Image, address: Address) -> String {
     let (digits, region) = match &image.program {
-        Program::Mips(program) if program.is_executable() => {
-            (format!("{:#010x}", address.0), STACK.contains(address).then_some("on the stack"))
-        }
+        Program::Linux(_) => (format!("{:#010x}", address.0), STACK.contains(address).then_some("on the stack")),
         Program::Mips(program) => {
             (format!("{:#010x}", address.0), region_of(program.settings.memory_config.layout(), address))
         }
@@ -75,7 +74,7 @@ pub fn show_address(image: &Image, address: Address) -> String {
 /// A MIPS register's value: as an address if it looks like one, and else in decimal.
 pub fn show_value(image: &Image, value: u32) -> String {
     let is_address = match &image.program {
-        Program::Mips(program) if program.is_executable() => {
+        Program::Linux(_) => {
             STACK.contains(Address(value)) && value != i32::MAX as u32 || label_of(image, Address(value)).is_some()
         }
         Program::Mips(program) if value >= SMALL && value.wrapping_neg() > SMALL => {

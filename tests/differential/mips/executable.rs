@@ -102,7 +102,17 @@ pub fn convert(image: &mut Image) {
     let mappings = vec![mapping(0x0040_0000, 0x0047_ffff, false), mapping(0x1000_0000, 0x1003_ffff, true)];
     let (global_pointer, offset_table) = (Some(Address(GLOBAL_POINTER)), Some(OFFSET_TABLE));
     let name = "generated".into();
-    program.make_executable(&Executable { name, mappings, global_pointer, offset_table, ..Executable::default() });
+    let (entry, text, data) = (program.entry, std::mem::take(&mut program.text), std::mem::take(&mut program.data));
+    image.program = Program::Linux(Executable {
+        name,
+        entry,
+        text,
+        data,
+        mappings,
+        global_pointer,
+        offset_table,
+        ..Executable::default()
+    });
 }
 
 /// The others take the place of the instruction that they are like.

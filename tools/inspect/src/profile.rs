@@ -82,7 +82,7 @@ impl Profile {
         let mut lines = BTreeMap::new();
         let following = |address: Address, steps: u64| match source.image.program {
             Program::Marie(_) => Address((address.0 + steps as u32) & u32::from(ADDRESS_MASK)),
-            Program::Mips(_) => address.offset(4 * steps as i32),
+            Program::Mips(_) | Program::Linux(_) => address.offset(4 * steps as i32),
         };
         let each = |(&(start, steps), count)| (0..steps).map(move |step| (following(start, step), count));
         for (address, count) in self.stretches.iter().flat_map(each) {

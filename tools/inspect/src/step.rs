@@ -30,13 +30,10 @@ pub(crate) const CONTROL_REGISTERS: [(u8, &str); 4] = [(8, "vaddr"), (12, "statu
 impl Storage {
     pub(crate) fn read(self, machine: &Machine) -> Option<u64> {
         match (self, machine) {
-            (Self::Register(register), Machine::Mips(machine)) => Some(machine.get(register).into()),
-            (Self::Double(register), Machine::Mips(machine)) => Some(machine.double(register.index() as u32).to_bits()),
-            (Self::Word(address), Machine::Mips(machine)) => machine.peek(address).map(Into::into),
+            (Self::Register(register), _) => Some(machine.processor()?.get(register).into()),
+            (Self::Double(register), _) => Some(machine.processor()?.double(register.index() as u32).to_bits()),
+            (Self::Word(address), _) => machine.peek(address).map(Into::into),
             (Self::Accumulator, Machine::Marie(machine)) => Some(machine.accumulator.into()),
-            (Self::Word(address), Machine::Marie(machine)) => {
-                machine.memory.get(address.0 as usize).map(|&word| word.into())
-            }
             (Self::Control(number), Machine::Mips(machine)) => {
                 { machine.control }.register(number.into()).map(|value| (*value).into())
             }
@@ -47,11 +44,15 @@ impl Storage {
 
     /// Puts a value there, unseen by any device. Text that the program may not change stays as it is.
     pub(crate) fn restore(self, machine: &mut Machine, value: u64) {
-        match (self, machine) {
-            (Self::Register(register), Machine::Mips(machine)) => machine.set(register, value as u32),
-            (Self::Double(register), Machine::Mips(machine)) => {
-                machine.set_double(register.index() as u32, f64::from_bits(value));
+        match (self, machine.processor_mut()) {
+            (Self::Register(register), Some(processor)) => processor.set(register, value as u32),
+            (Self::Double(register), Some(processor)) => {
+                processor.set_double(register.index() as u32, f64::from_bits(value))
             }
+            (Self::Pc, Some(processor)) => (processor.pc, processor.delayed_jump) = (Address(value as u32), None),
+            _ => {}
+        }
+        match (self, machine) {
             (Self::Word(address), Machine::Mips(machine)) => {
                 let written = machine.memory.write(address, 4, value as u32);
                 written.or_else(|| machine.store(address, 4, value as u32).ok());
@@ -59,7 +60,7 @@ impl Storage {
             (Self::Control(number), Machine::Mips(machine)) => {
                 machine.control.register(number.into()).into_iter().for_each(|register| *register = value as u32);
             }
-            (Self::Pc, Machine::Mips(machine)) => (machine.pc, machine.delayed_jump) = (Address(value as u32), None),
+            (Self::Word(address), Machine::Linux(process)) => _ = process.memory.write(address, 4, value as u32),
             (Self::Pc, Machine::Marie(machine)) => machine.pc = Address((value as u16 & marie::ADDRESS_MASK).into()),
             (Self::Accumulator, Machine::Marie(machine)) => machine.accumulator = value as u16,
             (Self::Word(address), Machine::Marie(machine)) => machine.memory[address.0 as usize] = value as u16,
@@ -134,7 +135,7 @@ impl Addressing {
         })
     }
 
-    pub fn address(&self, machine: &mips::Machine) -> Address {
+    pub fn address(&self, machine: &mips::Processor) -> Address {
         Address(machine.get(self.base).wrapping_add(machine.get(self.index))).offset(self.offset)
     }
 }
@@ -196,27 +197,33 @@ impl Stepper {
         let mut preview =
             Preview { pc, word, instruction: None, access: None, does_io: false, writes: SmallVec::new() };
         match (machine, word) {
-            (Machine::Mips(inner), Some(word)) => self.preview_mips(&mut preview, machine, inner, word),
+            (
+                Machine::Mips(mips::Machine { processor, .. }) | Machine::Linux(linux::Process { processor, .. }),
+                Some(word),
+            ) => self.preview_mips(&mut preview, machine, processor, word),
             (Machine::Marie(inner), Some(word)) => preview_marie(&mut preview, machine, inner, word as u16),
             (_, None) => {}
         }
         preview
     }
 
-    fn preview_mips(&mut self, preview: &mut Preview, machine: &Machine, inner: &mips::Machine, word: u32) {
+    fn preview_mips(&mut self, preview: &mut Preview, machine: &Machine, inner: &mips::Processor, word: u32) {
         if self.0.len() == MOST_REMEMBERED {
             self.0.clear();
         }
-        let decode =
-            || Extended::decode(word, inner.is_process()).map(|instruction| (instruction, instruction.effects()));
+        let decode = || {
+            Extended::decode(word, matches!(machine, Machine::Linux(_)))
+                .map(|instruction| (instruction, instruction.effects()))
+        };
         let Some((instruction, mut effects)) = *self.0.entry(word).or_insert_with(decode) else { return };
         let operands = instruction.operands();
         let mut is_double = matches!(operands, [Operand::WriteDouble(_) | Operand::UpdateDouble(_), ..]);
         let mut stored = (Address(0), 0);
-        if instruction.op == Op::Syscall && inner.is_process() {
-            effects = syscall_registers(inner);
+        if let (Op::Syscall, Machine::Linux(_)) = (instruction.op, machine) {
+            effects =
+                Effects { reads: linux::registers_read(), writes: linux::registers_written(), ..Effects::default() };
             preview.does_io = true;
-        } else if instruction.op == Op::Syscall {
+        } else if let (Op::Syscall, Machine::Mips(inner)) = (instruction.op, machine) {
             effects = syscall_registers(inner);
             is_double = effects.writes.contains(Register::float(1));
             stored = syscall_buffer(inner).map_or(stored, |(register, length)| (Address(inner.get(register)), length));
@@ -260,10 +267,7 @@ pub(super) fn marie_target(machine: &marie::Machine, instruction: marie::Instruc
 
 /// The registers that the next syscall uses.
 pub(super) fn syscall_registers(machine: &mips::Machine) -> Effects {
-    match machine.is_process() {
-        true => Effects { reads: linux::registers_read(), writes: linux::registers_written(), ..Effects::default() },
-        false => syscall_effects_under(machine.settings, machine.get(Register::V0)).registers,
-    }
+    syscall_effects_under(machine.settings, machine.get(Register::V0)).registers
 }
 
 /// The register that points to the buffer which the next syscall fills, and the most bytes that it may store there.

@@ -23,10 +23,9 @@ fn instruction(source: &Source, step: &Executed) -> String {
     let (disassembly, is_as_written) = match &image.program {
         Program::Mips(program) => (
             disassemble_mips(word, pc, image),
-            !program.is_executable()
-                && program.word_at(pc) == Some(word)
-                && image.source_map.origin(pc).is_some_and(|origin| origin.size == 4),
+            program.word_at(pc) == Some(word) && image.source_map.origin(pc).is_some_and(|origin| origin.size == 4),
         ),
+        Program::Linux(_) => (disassemble_mips(word, pc, image), false),
         Program::Marie(program) => (
             disassemble_marie(word as u16, image),
             program.word_at(pc) == Some(word as u16)

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mariner_runtime::image::{Address, Image, Program, Span};
+use mariner_runtime::image::{self, Address, Image, Program, Span};
 use mariner_runtime::marie;
 use mariner_runtime::marie::instruction::Operand as MarieOperand;
 use mariner_runtime::mips::operand::{Field, Operand};
@@ -16,9 +16,15 @@ const FLOAT_CONDITIONS: [&str; 16] =
 pub fn words(image: &Image) -> String {
     match &image.program {
         Program::Marie(program) => program.words.iter().map(|word| format!("{word:04x}\n")).collect(),
+        Program::Linux(executable) => executable
+            .text
+            .iter()
+            .take(1)
+            .flat_map(|segment| &segment.contents)
+            .map(|word| format!("{word:08x}\n"))
+            .collect(),
         Program::Mips(program) => {
-            let start = program.text.first().filter(|_| program.is_executable()).map(|segment| segment.start);
-            let start = start.unwrap_or(Address(program.settings.memory_config.layout().text.first));
+            let start = Address(program.settings.memory_config.layout().text.first);
             let first = program.text.iter().filter(|segment| segment.start == start);
             first.flat_map(|segment| &segment.contents).map(|word| format!("{word:08x}\n")).collect()
         }
@@ -28,9 +34,11 @@ pub fn words(image: &Image) -> String {
 /// Address, word, disassembly and source line of every word, under its labels.
 pub fn listing(image: &Image) -> String {
     let rows: Box<dyn Iterator<Item = (Address, String)>> = match &image.program {
-        Program::Mips(program) => Box::new(program.words().map(|(address, word)| {
-            (address, format!("{:08x}  {word:08x}  {:<32}", address.0, disassemble_mips(word, address, image)))
-        })),
+        Program::Mips(_) | Program::Linux(_) => {
+            Box::new(image::words(image.program.mips_text()).map(|(address, word)| {
+                (address, format!("{:08x}  {word:08x}  {:<32}", address.0, disassemble_mips(word, address, image)))
+            }))
+        }
         Program::Marie(program) => Box::new(program.words.iter().zip(0..).map(|(&word, index)| {
             let address = program.origin.offset(index);
             let is_data = image.source_map.origin(address).is_some_and(|origin| origin.is_data);

@@ -75,7 +75,9 @@ pub fn compile(
     progress: Progress,
 ) -> Result<Compiled, Error> {
     let guest: Box<dyn Lift> = match &image.program {
-        Program::Mips(program) => Box::new(mips::Mips::new(image, program, settings)),
+        Program::Mips(_) | Program::Linux(_) => {
+            Box::new(mips::Mips::new(image, mips::View::of(&image.program).expect("it is MIPS"), settings))
+        }
         Program::Marie(program) => Box::new(marie::Marie::new(image, program, &settings.profile)),
     };
     let plan = Plan::new(&*guest, settings, lower::most_results(isa));

@@ -34,7 +34,7 @@ pub struct Options {
 impl Options {
     /// With what `image` and the other options imply.
     fn completed(&self, image: &Image) -> Self {
-        let is_mips = matches!(image.program, Program::Mips(_));
+        let is_mips = !matches!(image.program, Program::Marie(_));
         let sees_state = matches!(&image.program, Program::Mips(program) if needs_exact_state(program));
         let classes = self.classes.clone().filter(|_| is_mips);
         let display = self.display || self.devices;

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use mariner_runtime::image::{Address, MipsProgram};
+use mariner_runtime::image::Address;
+
+use crate::mips::View;
 use rustc_hash::FxHashSet;
 
 /// What one look at all of a MIPS program's words shows. Increments share it.
@@ -25,7 +27,7 @@ pub struct TextSpan {
 }
 
 impl TextSpan {
-    pub fn of(program: &MipsProgram) -> Self {
+    pub fn of(program: View) -> Self {
         let start = program.text.first().map_or(Address(0), |first| first.start);
         let words = program.text.last().map_or(0, |last| (last.start.0 - start.0) / 4 + last.contents.len() as u32);
         Self { start, words }

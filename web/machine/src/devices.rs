@@ -62,6 +62,7 @@ pub struct Devices {
 pub fn video(machine: &Machine) -> Video<'_> {
     match machine {
         Machine::Mips(machine) => Video::Mips(&machine.memory),
+        Machine::Linux(_) => unreachable!("the page loads only source"),
         Machine::Marie(machine) => Video::Marie(&*machine.memory),
     }
 }

@@ -132,6 +132,7 @@ fn levels(machine: &Machine) -> impl Iterator<Item = Level> {
 fn frame(image: &Image, level: &Level, words: Vec<Value>, size: Option<u32>) -> Value {
     let entry = match &image.program {
         Program::Mips(program) => program.entry,
+        Program::Linux(executable) => executable.entry,
         Program::Marie(program) => program.origin,
     };
     let name = match level.call {

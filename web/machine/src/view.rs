@@ -39,6 +39,7 @@ pub fn loaded(run: &Run) -> Value {
             ];
             ("mips", regions)
         }
+        Program::Linux(_) => unreachable!("the page loads only source"),
         Program::Marie(program) => {
             let all = Region { first: 0, last: marie::ADDRESS_MASK.into() };
             ("marie", vec![region("program", all, program.origin.0), region("display", all, 0xf00)])
@@ -69,7 +70,7 @@ pub fn peek(session: &Session, name: &str) -> Option<String> {
         return session.value(session.storage(name).ok()?).map(|value| format!("{} = {}", value.name, value.text));
     };
     let address = match session.machine() {
-        Machine::Mips(_) => format!("{:#010x}", label.address.0),
+        Machine::Mips(_) | Machine::Linux(_) => format!("{:#010x}", label.address.0),
         Machine::Marie(_) => format!("{:03X}", label.address.0),
     };
     Some(match label.declared {
@@ -164,7 +165,7 @@ fn word(image: &Image, session: &Session, address: Address) -> Option<Value> {
     let word = session.value(Storage::Word(address))?.bits as u32;
     let origin = image.source_map.origin(address);
     let text = match session.machine() {
-        Machine::Mips(_) => disassemble_mips(word, address, image),
+        Machine::Mips(_) | Machine::Linux(_) => disassemble_mips(word, address, image),
         _ if origin.is_some_and(|origin| origin.is_data) => format!("DEC {}", word as i16),
         Machine::Marie(_) => disassemble_marie(word as u16, image),
     };
@@ -176,6 +177,7 @@ fn word(image: &Image, session: &Session, address: Address) -> Option<Value> {
 fn code(image: &Image, session: &Session, start: Option<usize>, count: usize) -> Value {
     let all: Vec<Address> = match &image.program {
         Program::Mips(program) => program.words().map(|(address, _)| address).collect(),
+        Program::Linux(_) => unreachable!("the page loads only source"),
         Program::Marie(program) => (0..program.words.len()).map(|index| program.origin.offset(index as i32)).collect(),
     };
     let (here, half) = (all.partition_point(|address| *address < session.machine().pc()), count.div_ceil(2).max(1));

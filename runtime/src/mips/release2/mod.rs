@@ -3,19 +3,25 @@
 //! [`Op`] and its table are MARS's instruction set. The rows here are those that MARS lacks, and those to which the
 //! architecture's manual gives another meaning than MARS does. A word is looked for here first.
 
-mod execute;
-mod float;
 mod table;
 
 use std::ops::Deref;
 
-pub(super) use execute::{prepare, unpack_and_execute};
-pub use float::{DEFAULT_DOUBLE_NAN, DEFAULT_SINGLE_NAN, FLAG_BITS, ROUNDING_MODE, STATUS_BITS};
 pub use table::{Added, Meaning, Row, TABLE};
 
 use super::instruction::{Effects, effects_of};
 use super::operand::{Field, Operand};
 use super::{Class, Instruction, Op};
+
+/// What any operation gives for a NaN. Before 2008, MIPS took a set top bit of the fraction for signalling.
+pub const DEFAULT_SINGLE_NAN: u32 = 0x7fbf_ffff;
+pub const DEFAULT_DOUBLE_NAN: u64 = 0x7ff7_ffff_ffff_ffff;
+
+/// In the control and status register: the rounding mode, where each condition flag lies, and the other bits that can
+/// be written.
+pub const ROUNDING_MODE: u32 = 3;
+pub const FLAG_BITS: [u32; 8] = [23, 25, 26, 27, 28, 29, 30, 31];
+pub const STATUS_BITS: u32 = 0x0103_ffff;
 
 /// An instruction of either table. It dereferences to the instruction of MARS's that it is a form of, and if there is
 /// none, to its own word as a `nop`.

@@ -24,9 +24,6 @@ impl Machine {
     /// Performs the service that `$v0` names. Neither `pc` nor `steps` is changed, or need be up to date.
     pub fn syscall(&mut self) -> Result<(), Interruption> {
         use Service::*;
-        if self.is_process() {
-            return if self.host.is_overdue() { Err(Ending::TimeLimit.into()) } else { self.linux_syscall() };
-        }
         let [number, a0, a1, a2] = [Register::V0, Register::A0, Register::A1, Register::A2].map(|name| self.get(name));
         let Some(service) = Service::from_number(number) else {
             return Err(Cause::UnknownService(number as i32).into());
@@ -141,7 +138,7 @@ impl Machine {
         if request < 0 || end > self.layout().data.last as i32 {
             return Err(Cause::BadAllocation(request));
         }
-        self.set(Register::V0, self.heap_end.0);
+        self.processor.set(Register::V0, self.heap_end.0);
         self.heap_end = Address(end as u32);
         Ok(())
     }

@@ -61,6 +61,7 @@ impl Frame {
     /// Pops the arguments, and forgets the calls that never returned.
     pub fn leave(self, machine: &mut Machine) {
         match machine {
+            Machine::Linux(_) => {}
             Machine::Mips(machine) => {
                 machine.set(Register::SP, self.stack_pointer);
                 (machine.last_jump, machine.delayed_jump) = (None, None);

@@ -96,7 +96,7 @@ impl<'s> Runner<'s> {
         };
         let instructions = run.state.machine.steps();
         let cost = match (&self.suite.classes, &run.state.machine) {
-            (Some(classes), Machine::Mips(_)) => total_cost(classes, &run.tally),
+            (Some(classes), Machine::Mips(_) | Machine::Linux(_)) => total_cost(classes, &run.tally),
             _ => instructions as f64,
         };
         Outcome { result, usage: Some(Usage { instructions, cost }) }

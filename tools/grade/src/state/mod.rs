@@ -80,7 +80,7 @@ impl<'i> State<'i> {
 
     fn register(&self, key: &str) -> Option<Place> {
         match self.machine {
-            Machine::Mips(_) => register(key).map(Place::Register),
+            Machine::Mips(_) | Machine::Linux(_) => register(key).map(Place::Register),
             Machine::Marie(_) => key.eq_ignore_ascii_case("ac").then_some(Place::Accumulator),
         }
     }

@@ -27,6 +27,7 @@ impl State<'_> {
         match &mut self.machine {
             _ if call.stack.is_empty() => Ok(()),
             Machine::Marie(_) => Err(Failure::NotGraded("the suite gives a `stack`, which MARIE lacks".into())),
+            Machine::Linux(_) => Err("a `stack` needs assembly source".to_owned().into()),
             Machine::Mips(machine) => {
                 let arguments = Value::Record(call.stack.clone());
                 let alignment = self.layout.alignment(&arguments).max(4);

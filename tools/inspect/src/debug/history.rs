@@ -92,10 +92,11 @@ impl<'a> History<'a> {
     /// Says whether the run can go on.
     pub fn sprint(&mut self, steps: u64, stops: &[Address]) -> bool {
         let (start, machine) = (self.machine.steps(), &mut self.machine);
-        let stride = if let Machine::Mips(_) = machine { 4 } else { 1 };
+        let stride = if machine.processor().is_some() { 4 } else { 1 };
         let end = start.saturating_add(steps).min(self.max_steps.unwrap_or(u64::MAX));
         // An interrupt or a delay slot moves the program counter with no word to `pause_at`.
-        let may_stray = matches!(machine, Machine::Mips(it) if it.takes_interrupts() || it.settings.delayed_branching);
+        let may_stray = matches!(machine, Machine::Linux(_))
+            || matches!(machine, Machine::Mips(it) if it.takes_interrupts() || it.settings.delayed_branching);
         while self.ending.is_none() && machine.steps() < end {
             // Without a jump, the next stop is no nearer than its distance in memory.
             let pc = machine.pc();
@@ -148,7 +149,7 @@ impl<'a> History<'a> {
         let (mut preview, data_path) = (self.stepper.preview(&self.machine), self.data_path);
         let (control, lab) = match &self.machine {
             Machine::Mips(machine) => (machine.control, machine.lab()),
-            Machine::Marie(_) => Default::default(),
+            Machine::Linux(_) | Machine::Marie(_) => Default::default(),
         };
         let keypad = self.keypad_answer();
         let path_after = self.data_path_after();
@@ -211,8 +212,9 @@ impl<'a> History<'a> {
                 if let (Some(lab), Some(now)) = (&mut record.lab, machine.lab()) {
                     machine.restore_lab(std::mem::replace(lab, now));
                 }
-                (&mut machine.pc, &mut machine.steps, &mut machine.calls)
+                (&mut machine.processor.pc, &mut machine.processor.steps, &mut machine.processor.calls)
             }
+            Machine::Linux(it) => (&mut it.processor.pc, &mut it.processor.steps, &mut it.processor.calls),
             Machine::Marie(machine) => (&mut machine.pc, &mut machine.steps, &mut machine.calls),
         };
         std::mem::swap(&mut self.data_path, &mut record.data_path);

@@ -96,16 +96,16 @@ impl<'a> Declarations<'a> {
 
     /// The first value of the MIPS label `name`.
     pub fn first_number(&self, image: &Image, machine: &Machine, name: &str) -> Option<f64> {
-        let (symbol, Machine::Mips(machine)) = (image.symbols.named(name)?, machine) else { return None };
+        let symbol = image.symbols.named(name)?;
         let declared = self.of(symbol);
-        machine.memory.bytes_from(symbol.address).get(..declared.width()).map(|bytes| declared.number(bytes))
+        bytes_from(machine, symbol.address).get(..declared.width()).map(|bytes| declared.number(bytes))
     }
 
     pub fn label(&self, machine: &Machine, symbol: &Symbol) -> Label {
         let (declared, start, size) = (self.of(symbol), symbol.address, symbol.size as usize);
         let contents = match machine {
             _ if declared == Declared::Code => String::new(),
-            Machine::Mips(machine) => contents(declared, machine.memory.bytes_from(start), size),
+            Machine::Mips(_) | Machine::Linux(_) => contents(declared, bytes_from(machine, start), size),
             Machine::Marie(machine) => {
                 list(machine.memory.iter().skip(start.0 as usize).take(size).map(|word| (*word as i16).to_string()))
             }
@@ -115,6 +115,14 @@ impl<'a> Declarations<'a> {
 }
 
 /// `bytes` go on past the label's `size`.
+fn bytes_from(machine: &Machine, start: Address) -> &[u8] {
+    match machine {
+        Machine::Mips(machine) => machine.memory.bytes_from(start),
+        Machine::Linux(process) => process.memory.bytes_from(start).unwrap_or_default(),
+        Machine::Marie(_) => &[],
+    }
+}
+
 fn contents(declared: Declared, bytes: &[u8], size: usize) -> String {
     let own = &bytes[..size.min(bytes.len())];
     let string = own.split(|byte| *byte == 0).next().unwrap_or_default();

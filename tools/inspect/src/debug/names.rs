@@ -14,7 +14,11 @@ pub(super) fn storage(image: &Image, machine: &Machine, text: &str) -> Result<St
         return Ok(register);
     }
     let address = address(image, machine, text)?;
-    let word = Storage::Word(if matches!(machine, Machine::Mips(_)) { Address(address.0 & !3) } else { address });
+    let word = Storage::Word(if matches!(machine, Machine::Mips(_) | Machine::Linux(_)) {
+        Address(address.0 & !3)
+    } else {
+        address
+    });
     word.read(machine).map(|_| word).ok_or(format!("there is no memory at {:#x}", address.0))
 }
 
@@ -64,7 +68,7 @@ fn term(image: &Image, machine: &Machine, text: &str) -> Result<Address, String>
     let number = match (text.strip_prefix("0x"), machine) {
         (Some(digits), _) => u32::from_str_radix(digits, 16),
         (None, Machine::Marie(_)) => u32::from_str_radix(text, 16),
-        (None, Machine::Mips(_)) => text.parse(),
+        (None, Machine::Mips(_) | Machine::Linux(_)) => text.parse(),
     };
     let value = || register(image, machine, text)?.read(machine).map(|value| value as u32);
     let label = image.symbols.named(text).map(|symbol| symbol.address);
@@ -91,6 +95,9 @@ pub(super) fn code_place(image: &Image, machine: &Machine, text: &str) -> Result
             Ok(vec![address].into_iter().chain(is_routine.then_some(code)).rev().collect())
         }
         Machine::Mips(machine) if origin.is_none() && !machine.layout().text.contains(address) => {
+            Err(format!("`{text}` is not code; to stop when it changes, use `watch {text}`"))
+        }
+        Machine::Linux(process) if !process.memory.allows(address, mariner_runtime::linux::pages::EXECUTE) => {
             Err(format!("`{text}` is not code; to stop when it changes, use `watch {text}`"))
         }
         _ => Ok(vec![address]),

@@ -54,7 +54,7 @@ impl Session<'_> {
         let (image, machine) = (self.source.image, self.machine());
         let (pc, origin) = (machine.pc(), image.source_map.origin(machine.pc()));
         let disassembly = Storage::Word(pc).read(machine).map(|word| match machine {
-            Machine::Mips(_) => disassemble_mips(word as u32, pc, image),
+            Machine::Mips(_) | Machine::Linux(_) => disassemble_mips(word as u32, pc, image),
             Machine::Marie(_) => disassemble_marie(word as u16, image),
         });
         let label = origin.and_then(|origin| report::label_of(image, origin.address));
@@ -118,7 +118,7 @@ impl Session<'_> {
     /// or a label's address. A label takes a value of the type that it was declared with.
     pub fn assignment(&self, target: &str, text: &str) -> Result<Vec<Command>, String> {
         let storage = self.storage(target)?;
-        let label = self.label(target).filter(|_| matches!(self.machine(), Machine::Mips(_)));
+        let label = self.label(target).filter(|_| matches!(self.machine(), Machine::Mips(_) | Machine::Linux(_)));
         let real = || names::real(text).ok_or(format!("`{text}` is no number"));
         let integer = |bits: u32| {
             let value = names::integer(text).or_else(|| Some(self.label(text)?.address.0 as i32));
@@ -140,14 +140,18 @@ impl Session<'_> {
                 let others = self.read(storage).unwrap_or(0) & !(((1 << bits) - 1) << shift);
                 vec![set(storage, others | integer(bits)? << shift)]
             }
-            _ => vec![set(storage, integer(if let Machine::Mips(_) = self.machine() { 32 } else { 16 })?)],
+            _ => vec![set(
+                storage,
+                integer(if let Machine::Mips(_) | Machine::Linux(_) = self.machine() { 32 } else { 16 })?,
+            )],
         })
     }
 
     /// `count` words from the one that holds `start`, each with its address. `None` is a word with no memory.
     pub fn memory(&self, start: Address, count: u32) -> impl Iterator<Item = (Address, Option<u32>)> {
         let machine = self.machine();
-        let (start, stride) = if let Machine::Mips(_) = machine { (start.0 & !3, 4) } else { (start.0, 1) };
+        let (start, stride) =
+            if let Machine::Mips(_) | Machine::Linux(_) = machine { (start.0 & !3, 4) } else { (start.0, 1) };
         let addresses = (0..count).map(move |index| Address(start.wrapping_add(index.wrapping_mul(stride))));
         addresses.map(move |address| (address, self.read(Storage::Word(address)).map(|word| word as u32)))
     }

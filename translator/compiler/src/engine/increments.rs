@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mariner_runtime::image::{Image, Program};
+use mariner_runtime::image::Image;
 
 use crate::emit::Translation;
 use crate::mips::Selection;
@@ -25,7 +25,9 @@ impl Increments {
 
     /// All the increments so far, if `activity` calls for another. It is what was interpreted since the last call.
     pub fn extend(&mut self, activity: &Activity) -> Result<Option<Arc<Translation>>, Error> {
-        let Image { program: Program::Mips(program), symbols, .. } = &self.image else { return Ok(None) };
+        let (Some(program), symbols) = (crate::mips::View::of(&self.image.program), &self.image.symbols) else {
+            return Ok(None);
+        };
         let selection = self.selection.get_or_insert_with(|| Selection::new(program, symbols, self.tuning.thresholds));
         let Some((scope, profile)) = selection.next(program, symbols, activity) else { return Ok(None) };
         let settings = Settings::for_memory(&self.image, &self.options, self.tuning.clone(), profile);

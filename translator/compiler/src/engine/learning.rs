@@ -52,7 +52,7 @@ pub struct Learning {
 impl Learning {
     pub fn new(image: &Image, choice: Choice) -> Self {
         let words = match &image.program {
-            Program::Mips(program) => program.text.iter().map(|it| it.contents.len()).sum(),
+            Program::Mips(_) | Program::Linux(_) => image.program.mips_text().iter().map(|it| it.contents.len()).sum(),
             Program::Marie(program) => program.words.len(),
         };
         let least_patience = MOST_PATIENCE.min(PATIENCE + PATIENCE_PER_WORD * words as u64);

@@ -59,7 +59,7 @@ impl Text<'_> {
             (Variable::FLOAT_STATUS, ..) => "float_status".into(),
             (Variable::LINK, ..) => "link".into(),
             (_, None, _) => format!("class{}", variable.0 - Variable::class_counter(0).0),
-            (_, Some(register), Program::Mips(_)) => register.to_string().replace(' ', ""),
+            (_, Some(register), Program::Mips(_) | Program::Linux(_)) => register.to_string().replace(' ', ""),
             (_, Some(_), Program::Marie(_)) => "AC".into(),
         }
     }
@@ -67,7 +67,7 @@ impl Text<'_> {
     fn address(&self, root: Value, access: Access) -> String {
         let is_absolute = self.0.as_constant(root).is_some();
         let (unit, may_be_label) = match self.1.program {
-            Program::Mips(_) => (1, is_absolute || access.offset > 0xffff),
+            Program::Mips(_) | Program::Linux(_) => (1, is_absolute || access.offset > 0xffff),
             Program::Marie(_) => (2, is_absolute),
         };
         let label = self.1.symbols.at(Address(access.offset as u32 / unit)).filter(|_| may_be_label);

@@ -3,41 +3,37 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mariner_runtime::image::{Address, Executable, MipsProgram, SymbolKind, Symbols};
+use mariner_runtime::image::{Address, Executable, SymbolKind, Symbols};
 use mariner_runtime::mips::Op;
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::release2::Extended;
 
 use crate::guest::Flow;
+use crate::mips::View;
 use crate::scope::{Scope, Survey};
 
 pub struct Code<'a> {
-    pub program: &'a MipsProgram,
+    pub program: View<'a>,
     pub symbols: &'a Symbols,
-    pub executable: Option<Executable>,
+    pub executable: Option<&'a Executable>,
     pub survey: Arc<Survey>,
     /// What to translate, if not all.
     pub scope: Option<&'a Scope>,
 }
 
 impl<'a> Code<'a> {
-    pub fn new(program: &'a MipsProgram, symbols: &'a Symbols, scope: Option<&'a Scope>) -> Self {
+    pub fn new(program: View<'a>, symbols: &'a Symbols, scope: Option<&'a Scope>) -> Self {
         let code = Self::surveyed(program, symbols, Arc::default(), scope);
         Self { survey: scope.map_or_else(|| Arc::new(code.take_survey()), |scope| scope.survey.clone()), ..code }
     }
 
-    pub fn surveyed(
-        program: &'a MipsProgram,
-        symbols: &'a Symbols,
-        survey: Arc<Survey>,
-        scope: Option<&'a Scope>,
-    ) -> Self {
-        Self { program, symbols, executable: program.executable(), survey, scope }
+    pub fn surveyed(program: View<'a>, symbols: &'a Symbols, survey: Arc<Survey>, scope: Option<&'a Scope>) -> Self {
+        Self { program, symbols, executable: program.executable, survey, scope }
     }
 
     fn take_survey(&self) -> Survey {
         let (program, mut survey) = (self.program, Survey::default());
-        let words = program.loaded_data().iter().flat_map(|segment| {
+        let words = program.data.iter().flat_map(|segment| {
             let skip = segment.start.0.wrapping_neg() % 4;
             let (words, _) = segment.contents.get(skip as usize..).unwrap_or_default().as_chunks::<4>();
             let word =
@@ -137,7 +133,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn data_word(&self, address: Address) -> Option<u32> {
-        let segments = self.program.loaded_data();
+        let segments = self.program.data;
         let segment = segments[..segments.partition_point(|segment| segment.start <= address)].last()?;
         segment
             .contents

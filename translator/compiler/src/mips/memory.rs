@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mariner_runtime::image::{Address, Executable, MipsProgram};
+use mariner_runtime::image::{Address, Executable};
 use mariner_runtime::linux::STACK;
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Field::{self, S, T};
@@ -14,6 +14,7 @@ use mariner_runtime::platform::memory::GUARD_BYTES;
 use super::Lifting;
 use crate::guest::{MemoryMap, PAGE_BITS};
 use crate::ir::{Access, Area, Binary, Build, Compare, Span, Type, Unary, Value};
+use crate::mips::View;
 use crate::options::Options;
 
 /// In the table of a process's pages.
@@ -35,7 +36,7 @@ pub fn map_of_process(executable: &Executable) -> MemoryMap {
     }
 }
 
-pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options) -> MemoryMap {
+pub fn map(program: View, frames: &BTreeSet<Address>, options: &Options) -> MemoryMap {
     let config = program.settings.memory_config;
     let layout = config.layout();
     if config != MemoryConfig::Default {

@@ -13,8 +13,9 @@ mod shape;
 mod state;
 mod targets;
 mod values;
+mod view;
 
-use mariner_runtime::image::{Address, Image, MipsProgram};
+use mariner_runtime::image::{Address, Image};
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::{Layout, Op, Register};
@@ -25,13 +26,14 @@ use self::service::Service;
 use self::shape::Shape;
 use self::targets::Targets;
 use self::values::Values;
+pub use self::view::View;
 use crate::guest::{Convention, Flow, Guess, Guest, MemoryMap, Step};
 use crate::ir::{Build, Compare, Type, Value, Variable, Variables};
 use crate::lift::{Builder, Lift};
 use crate::options::Settings;
 
 pub struct Mips<'a> {
-    program: &'a MipsProgram,
+    program: View<'a>,
     layout: &'static Layout,
     code: Code<'a>,
     values: Values,
@@ -44,7 +46,7 @@ pub struct Mips<'a> {
 }
 
 impl<'a> Mips<'a> {
-    pub fn new(image: &'a Image, program: &'a MipsProgram, settings: &'a Settings) -> Self {
+    pub fn new(image: &'a Image, program: View<'a>, settings: &'a Settings) -> Self {
         let code = Code::new(program, &image.symbols, settings.scope.as_ref());
         let (mut values, any_service) = (Values::find(&code), Service::any(program));
         // Where the interpreter often begins, at an instruction or at the jump before it, a guess may have been wrong.
@@ -63,7 +65,7 @@ impl<'a> Mips<'a> {
         Self {
             program,
             layout: program.settings.memory_config.layout(),
-            memory: code.executable.as_ref().map_or_else(in_mars, memory::map_of_process),
+            memory: code.executable.map_or_else(in_mars, memory::map_of_process),
             checks_addresses: settings.options.exact_state,
             ever_read: read_by_code | any_service.reads | any_service.writes,
             any_service,

@@ -8,13 +8,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mariner_runtime::image::{Address, MipsProgram, Symbols};
+use mariner_runtime::image::{Address, Symbols};
 use mariner_runtime::mips::operand::Field;
 use mariner_runtime::mips::{Op, Register};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{self, Code};
 use super::values::T9;
+use crate::mips::View;
 use crate::options::Thresholds;
 use crate::profile::{Activity, Profile};
 use crate::scope::{Scope, Survey, TextSpan, Words};
@@ -55,14 +56,14 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(program: &MipsProgram, symbols: &Symbols, thresholds: Thresholds) -> Self {
+    pub fn new(program: View, symbols: &Symbols, thresholds: Thresholds) -> Self {
         let (survey, none) = (Code::new(program, symbols, None).survey, Words::none(TextSpan::of(program)));
         let (procedures, latest, profile, turned_at) = Default::default();
         Self { thresholds, survey, procedures, wanted: none.clone(), translated: none, latest, profile, turned_at }
     }
 
     /// The next increment, if any is worth making.
-    pub fn next(&mut self, program: &MipsProgram, symbols: &Symbols, activity: &Activity) -> Option<(Scope, Profile)> {
+    pub fn next(&mut self, program: View, symbols: &Symbols, activity: &Activity) -> Option<(Scope, Profile)> {
         self.add_jumps(program, symbols, activity);
         let code = Code::surveyed(program, symbols, self.survey.clone(), None);
         self.add_stretches(&code, activity);
@@ -96,7 +97,7 @@ impl Selection {
     }
 
     /// Notes where indirect jumps and calls lead. Without symbols, that is how some procedures are first found.
-    fn add_jumps(&mut self, program: &MipsProgram, symbols: &Symbols, activity: &Activity) {
+    fn add_jumps(&mut self, program: View, symbols: &Symbols, activity: &Activity) {
         let (code, mut found) = (Code::surveyed(program, symbols, self.survey.clone(), None), Vec::new());
         for (&(from, to), &count) in &activity.jumps {
             let Some(jump) = code.instruction(from).filter(|jump| matches!(jump.op, Op::Jr | Op::Jalr)) else {

@@ -1,6 +1,6 @@
 //! What a syscall may do to registers and memory.
 
-use mariner_runtime::image::{Address, MipsProgram};
+use mariner_runtime::image::Address;
 use mariner_runtime::linux;
 use mariner_runtime::mips::operand::Field;
 use mariner_runtime::mips::release2::Extended;
@@ -9,6 +9,7 @@ use mariner_runtime::mips::{Op, Register, syscall_effects_under};
 use super::code::Code;
 use crate::guest::Guess;
 use crate::ir::{MemoryUse, Variables};
+use crate::mips::View;
 
 /// Above the number of every service that MARS has.
 const SERVICES: u32 = 64;
@@ -24,8 +25,8 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn numbered(number: u32, program: &MipsProgram) -> Self {
-        if program.is_executable() {
+    pub fn numbered(number: u32, program: View) -> Self {
+        if program.executable.is_some() {
             let (reads, writes) = (linux::registers_read().into(), linux::registers_written().into());
             return Self { reads, writes, memory: MemoryUse::Writes, exits: linux::is_exit(number) };
         }
@@ -40,7 +41,7 @@ impl Service {
     }
 
     /// A syscall of unknown number.
-    pub fn any(program: &MipsProgram) -> Self {
+    pub fn any(program: View) -> Self {
         (1..SERVICES).map(|number| Self::numbered(number, program)).fold(Self::numbered(0, program), Self::or)
     }
 

@@ -100,7 +100,9 @@ pub fn value(session: &Session, storage: Storage) -> String {
     };
     let extra = match (double, session.machine()) {
         (Some(double), _) => format!(" (as a double, {})", double.text),
-        (None, Machine::Mips(_)) if !value.text.starts_with("0x") => format!(" ({:#010x})", value.bits),
+        (None, Machine::Mips(_) | Machine::Linux(_)) if !value.text.starts_with("0x") => {
+            format!(" ({:#010x})", value.bits)
+        }
         _ => String::new(),
     };
     format!("{} = {}{extra}\n", value.name, value.text)
@@ -147,7 +149,7 @@ pub fn registers(session: &Session) -> String {
     let position = session.position();
     let pc =
         format!("pc = {}, after {} instructions\n", show_address(session.source.image, position.pc), position.steps);
-    let Machine::Mips(machine) = session.machine() else {
+    let Some(machine) = session.machine().processor() else {
         let path = session.data_path().map(|(path, _)| data_path(path)).unwrap_or_default();
         return format!("{}{path}\n{pc}", value(session, Storage::Accumulator));
     };
@@ -165,7 +167,9 @@ pub fn registers(session: &Session) -> String {
     for flag in (0..8).map(Register::flag).filter(|flag| machine.get(*flag) != 0) {
         let _ = writeln!(text, "{flag} = 1");
     }
-    if machine.has_handler() {
+    if let Machine::Mips(machine) = session.machine()
+        && machine.has_handler()
+    {
         let Control { bad_address, status, cause, epc } = machine.control;
         let _ = writeln!(text, "vaddr = {bad_address:#x}, status = {status:#x}, cause = {cause:#x}, epc = {epc:#x}");
     }
@@ -179,7 +183,7 @@ pub fn memory(session: &Session, start: Address, count: u32) -> String {
     for (address, word) in session.memory(start, count) {
         let place = printable(&show_address(session.source.image, address));
         let _ = match (word, session.machine()) {
-            (Some(word), Machine::Mips(_)) => {
+            (Some(word), Machine::Mips(_) | Machine::Linux(_)) => {
                 let letters: String = word.to_le_bytes().map(character).into_iter().collect();
                 writeln!(text, "{place:<30}  {word:#010x}  {:>11}  |{letters}|", word as i32)
             }

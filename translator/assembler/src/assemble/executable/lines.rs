@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use addr2line::gimli::{self, Dwarf, EndianSlice};
-use mariner_runtime::image::{Address, FileId, MipsProgram, Origin, SourceFile, SourceMap, Span};
+use mariner_runtime::image::{Address, Executable, FileId, Origin, SourceFile, SourceMap, Span};
 use object::{Object, ObjectSection};
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,7 @@ use crate::source::{self, FileStore, limits};
 /// Debug information that is missing, compressed or corrupt gives an empty map: the program runs without it.
 pub fn source_map(
     file: &File,
-    program: &MipsProgram,
+    program: &Executable,
     path: &Path,
     store: &dyn FileStore,
     allowed: Option<&[PathBuf]>,

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mariner_runtime::image::{
-    Address, Executable, FileId, Image, Mapping, MipsProgram, Program, Segment, Symbol, SymbolKind, Symbols,
+    Address, Executable, FileId, Image, Mapping, Program, Segment, Symbol, SymbolKind, Symbols,
 };
 use mariner_runtime::mips::layout::Region;
 use object::read::elf::{ElfFile32, FileHeader, ProgramHeader};
@@ -42,17 +42,17 @@ pub fn read(path: &Path, bytes: &[u8], store: &dyn FileStore, allowed: Option<&[
     let file = File::parse(bytes).map_err(Refusal::from)?;
     let program = program(path, &file)?;
     let source_map = lines::source_map(&file, &program, path, store, allowed);
-    Ok(Image { program: Program::Mips(program), symbols: symbols(&file), source_map })
+    Ok(Image { program: Program::Linux(program), symbols: symbols(&file), source_map })
 }
 
-fn program(path: &Path, file: &File) -> Result<MipsProgram, Refusal> {
+fn program(path: &Path, file: &File) -> Result<Executable, Refusal> {
     let (endian, header) = (LittleEndian, file.elf_header());
-    let mut executable = Executable {
+    let mut program = Executable {
+        entry: Address(header.e_entry(endian)),
         name: path.display().to_string(),
         program_header_count: header.e_phnum(endian).into(),
         ..Executable::default()
     };
-    let mut program = MipsProgram { entry: Address(header.e_entry(endian)), ..MipsProgram::default() };
     let mut segments: Vec<_> = file.elf_program_headers().iter().collect();
     segments.retain(|segment| segment.p_type(endian) == elf::PT_LOAD && segment.p_memsz(endian) > 0);
     segments.sort_by_key(|segment| segment.p_vaddr(endian));
@@ -73,21 +73,21 @@ fn program(path: &Path, file: &File) -> Result<MipsProgram, Refusal> {
         }
         lowest = end;
         let (is_writable, is_executable) = (flags & elf::PF_W != 0, flags & elf::PF_X != 0);
-        executable.mappings.push(Mapping {
+        program.mappings.push(Mapping {
             region: Region { first: start, last: end as u32 - 1 },
             is_writable,
             is_executable,
         });
         let headers = header.e_phoff(endian).checked_sub(segment.p_offset(endian));
         if let Some(offset) = headers.filter(|&offset| (offset as usize) < bytes.len()) {
-            executable.program_headers = Address(start + offset);
+            program.program_headers = Address(start + offset);
         }
         let code = if is_executable && !is_writable { code_in(file, start..start + bytes.len() as u32) } else { None };
         split(&mut program, Address(start), bytes, code);
     }
     // Code in a page that can be written may change, so it is left as data, which the interpreter can run.
     let pages = |first: u32, last: u32| first >> 16..=last >> 16;
-    let writable: Vec<_> = executable.mappings.iter().filter(|it| it.is_writable).map(|it| it.region).collect();
+    let writable: Vec<_> = program.mappings.iter().filter(|it| it.is_writable).map(|it| it.region).collect();
     let can_change = |text: &mut Segment<u32>| {
         let own = pages(text.start.0, text.start.0 + 4 * text.contents.len() as u32 - 1);
         writable.iter().map(|it| pages(it.first, it.last)).any(|it| it.start() <= own.end() && own.start() <= it.end())
@@ -100,14 +100,13 @@ fn program(path: &Path, file: &File) -> Result<MipsProgram, Refusal> {
     if ends.is_some_and(|(first, last)| last.start.0 - first.start.0 > WIDEST_CODE) {
         return Err(Refusal::MISPLACED);
     }
-    if !executable.mappings.iter().any(|mapping| mapping.is_executable && mapping.region.contains(program.entry)) {
+    if !program.mappings.iter().any(|mapping| mapping.is_executable && mapping.region.contains(program.entry)) {
         return Err(Refusal::NO_ENTRY);
     }
     let table =
         file.section_by_name(".got").and_then(|it| Some((it.address() as u32, (it.size() as u32).checked_sub(1)?)));
-    executable.offset_table = table.map(|(first, span)| Region { first, last: first.saturating_add(span) });
-    executable.global_pointer = table.map(|(first, _)| Address(first).offset(GLOBAL_POINTER_OFFSET));
-    program.make_executable(&executable);
+    program.offset_table = table.map(|(first, span)| Region { first, last: first.saturating_add(span) });
+    program.global_pointer = table.map(|(first, _)| Address(first).offset(GLOBAL_POINTER_OFFSET));
     Ok(program)
 }
 
@@ -122,7 +121,7 @@ fn code_in(file: &File, segment: Range<u32>) -> Option<Range<u32>> {
 }
 
 /// Adds a segment's `code` to the text, and the rest of it to the data.
-fn split(program: &mut MipsProgram, start: Address, bytes: &[u8], code: Option<Range<u32>>) {
+fn split(program: &mut Executable, start: Address, bytes: &[u8], code: Option<Range<u32>>) {
     let code = code.unwrap_or(start.0..start.0);
     let (before, rest) = bytes.split_at((code.start - start.0) as usize);
     let (words, after) = rest.split_at(code.len());

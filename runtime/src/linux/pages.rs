@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::image::Address;
+use crate::image::{Address, ByteOrder};
 use crate::platform::memory::{Protection, Reservation};
 
 /// MIPS Linux allows pages of this size, and every host can protect them.
@@ -24,15 +24,16 @@ enum Backing {
 }
 
 pub struct Pages {
+    pub byte_order: ByteOrder,
     rights: Box<[u8]>,
     backing: Backing,
 }
 
 impl Pages {
-    pub fn new() -> Self {
+    pub fn new(byte_order: ByteOrder) -> Self {
         let backing =
             Reservation::new().map_or_else(|| Backing::Allocated(vec![Vec::new(); PAGE_COUNT]), Backing::Reserved);
-        Self { rights: vec![0; PAGE_COUNT].into(), backing }
+        Self { byte_order, rights: vec![0; PAGE_COUNT].into(), backing }
     }
 
     pub fn native_base(&self) -> Option<*mut u8> {
@@ -113,7 +114,7 @@ impl Pages {
         })
     }
 
-    /// As [`super::Memory::read`].
+    /// Reads `size` bytes (1, 2 or 4).
     #[inline]
     pub fn read(&self, address: Address, size: u32) -> Option<u32> {
         let bytes = self.bytes_from(address).filter(|_| address.0 & (size - 1) == 0)?;
@@ -171,8 +172,9 @@ mod tests {
 
     #[test]
     fn both_backings_keep_rights_and_forget_what_is_unmapped() {
-        let allocated = Pages { backing: Backing::Allocated(vec![Vec::new(); PAGE_COUNT]), ..Pages::new() };
-        for mut pages in [Pages::new(), allocated] {
+        let allocated =
+            Pages { backing: Backing::Allocated(vec![Vec::new(); PAGE_COUNT]), ..Pages::new(ByteOrder::Little) };
+        for mut pages in [Pages::new(ByteOrder::Little), allocated] {
             let across = Address(3 * PAGE_BYTES - 2);
             assert!(pages.protect(2..4, READ | WRITE) && pages.copy_in(across, b"four").is_some());
             assert!(pages.protect(3..4, 0) && pages.copy_out(across, 4).is_none());

@@ -1,10 +1,11 @@
-//! The meaning of coprocessor 1's instructions, for the interpreter.
+//! What instructions mean in MARS, where that is not [`common`] with the architecture: services, coprocessor 0, and
+//! float arithmetic.
 
-use super::access::check_alignment;
-use super::decoded::Fields;
+use super::common::{self, Fields, Successor, check_alignment};
+use super::exception::EXCEPTION_LEVEL;
 use super::{Machine, Op, Register};
 use crate::image::Address;
-use crate::{Access, Cause};
+use crate::{Access, Interruption};
 
 /// The one NaN that arithmetic gives, in each width.
 const SINGLE_NAN: u32 = 0x7fc0_0000;
@@ -12,7 +13,7 @@ const DOUBLE_NAN: u64 = 0x7ff8_0000_0000_0000;
 
 impl Machine {
     #[inline(always)]
-    pub(super) fn execute_float(&mut self, op: Op, fields: Fields) -> Result<(), Cause> {
+    pub(super) fn execute(&mut self, op: Op, fields: Fields, pc: Address) -> Result<Successor, Interruption> {
         use Op::*;
         let (fd, fs, ft) = (fields.value, u32::from(fields.d), u32::from(fields.t));
         let bits = self.get(Register::float(fs));
@@ -20,14 +21,21 @@ impl Machine {
         let general = self.get(Register::general(ft));
         let address = Address(self.get(Register::general(fields.s.into())).wrapping_add(fields.value));
         match op {
-            Mfc1 => self.put(fields.t, bits),
-            Mtc1 => self.put_bits(fs, general),
-            Lwc1 => self.load(address, 4).map(|word| self.put_bits(ft, word))?,
-            Swc1 => self.store(address, 4, y.to_bits())?,
+            Syscall => self.syscall()?,
+            Eret => {
+                self.control.status &= !EXCEPTION_LEVEL;
+                return Ok(Successor::Resume(Address(self.control.epc)));
+            }
+            Mfc0 => {
+                let contents = self.control.register(fields.d.into()).map_or(0, |register| *register);
+                self.put(fields.t, contents);
+            }
+            Mtc0 => self.control.register(fields.d.into()).into_iter().for_each(|register| *register = general),
+
             Ldc1 => {
                 check_alignment(Access::Load, address, 8)?;
-                self.load(address, 4).map(|word| self.put_bits(ft, word))?;
-                self.load(address.offset(4), 4).map(|word| self.put_bits(ft + 1, word))?;
+                self.load(address, 4).map(|word| self.set_float_bits(ft, word))?;
+                self.load(address.offset(4), 4).map(|word| self.set_float_bits(ft + 1, word))?;
             }
             Sdc1 => {
                 check_alignment(Access::Store, address, 8)?;
@@ -40,9 +48,6 @@ impl Machine {
             MulS => self.put_single(fd, x * y),
             DivS => self.put_single(fd, x / y),
             SqrtS => self.put_single(fd, x.sqrt()),
-            AbsS => self.put_bits(fd, x.abs().to_bits()),
-            NegS => self.put_bits(fd, (-x).to_bits()),
-            MovS | MovfS | MovtS | MovzS | MovnS if self.moves(op, fields) => self.put_bits(fd, bits),
             CEqS => self.put_flag(fields, x == y),
             CLtS => self.put_flag(fields, x < y),
             CLeS => self.put_flag(fields, x <= y),
@@ -50,7 +55,7 @@ impl Machine {
             TruncWS => self.put_rounded(fd, x.into(), f64::trunc),
             CeilWS => self.put_rounded(fd, x.into(), f64::ceil),
             FloorWS => self.put_rounded(fd, x.into(), f64::floor),
-            CvtWS => self.put_bits(fd, x as i32 as u32),
+            CvtWS => self.set_float_bits(fd, x as i32 as u32),
             CvtSW => self.put_single(fd, bits as i32 as f32),
             CvtDS => self.put_double(fd, x.into()),
             CvtDW => self.put_double(fd, (bits as i32).into()),
@@ -60,9 +65,6 @@ impl Machine {
             MulD => self.put_double(fd, self.double(fs) * self.double(ft)),
             DivD => self.put_double(fd, self.double(fs) / self.double(ft)),
             SqrtD => self.put_double(fd, self.double(fs).sqrt()),
-            AbsD => self.set_double(fd, self.double(fs).abs()),
-            NegD => self.set_double(fd, -self.double(fs)),
-            MovD | MovfD | MovtD | MovzD | MovnD if self.moves(op, fields) => self.set_double(fd, self.double(fs)),
             CEqD => self.put_flag(fields, self.double(fs) == self.double(ft)),
             CLtD => self.put_flag(fields, self.double(fs) < self.double(ft)),
             CLeD => self.put_flag(fields, self.double(fs) <= self.double(ft)),
@@ -70,45 +72,22 @@ impl Machine {
             TruncWD => self.put_rounded(fd, self.double(fs), f64::trunc),
             CeilWD => self.put_rounded(fd, self.double(fs), f64::ceil),
             FloorWD => self.put_rounded(fd, self.double(fs), f64::floor),
-            CvtWD => self.put_bits(fd, self.double(fs) as i32 as u32),
+            CvtWD => self.processor.set_float_bits(fd, self.processor.double(fs) as i32 as u32),
             CvtSD => self.put_single(fd, self.double(fs) as f32),
 
-            MovfS | MovtS | MovzS | MovnS | MovfD | MovtD | MovzD | MovnD => {}
-            op => unreachable!("{op:?} is an integer instruction"),
+            _ => return Ok(common::execute(self, op, fields, pc)?),
         }
-        Ok(())
-    }
-
-    /// The condition flag that a branch or a move names.
-    #[inline(always)]
-    pub(super) fn tested_flag(&self, fields: Fields) -> bool {
-        self.get(Register::flag(u32::from(fields.t) >> 2)) != 0
-    }
-
-    /// Whether a move's condition holds.
-    fn moves(&self, op: Op, fields: Fields) -> bool {
-        let general = self.get(Register::general(fields.t.into()));
-        match op {
-            Op::MovfS | Op::MovfD => !self.tested_flag(fields),
-            Op::MovtS | Op::MovtD => self.tested_flag(fields),
-            Op::MovzS | Op::MovzD => general == 0,
-            Op::MovnS | Op::MovnD => general != 0,
-            _ => true,
-        }
+        Ok(Successor::Next)
     }
 
     fn put_flag(&mut self, comparison: Fields, holds: bool) {
         self.set(Register::flag(comparison.value >> 2), holds.into());
     }
 
-    fn put_bits(&mut self, number: u32, bits: u32) {
-        self.set(Register::float(number), bits);
-    }
-
     fn put_single(&mut self, number: u32, result: f32) {
         // Testing the bits keeps the compiler, for which one NaN is as good as another, from dropping the test.
         let is_nan = result.to_bits() << 1 > f32::INFINITY.to_bits() << 1;
-        self.put_bits(number, if is_nan { SINGLE_NAN } else { result.to_bits() });
+        self.set_float_bits(number, if is_nan { SINGLE_NAN } else { result.to_bits() });
     }
 
     fn put_double(&mut self, number: u32, result: f64) {
@@ -119,6 +98,6 @@ impl Machine {
     /// MARS tests the range before it rounds, and gives the largest integer on both sides of it.
     fn put_rounded(&mut self, number: u32, value: f64, round: fn(f64) -> f64) {
         let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&value);
-        self.put_bits(number, if fits { round(value) as i32 } else { i32::MAX } as u32);
+        self.set_float_bits(number, if fits { round(value) as i32 } else { i32::MAX } as u32);
     }
 }

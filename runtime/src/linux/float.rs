@@ -7,23 +7,16 @@
 use rustc_apfloat::ieee::{Double, Single};
 use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
-use super::{Added, Extended};
+use super::Process;
 use crate::image::Address;
-use crate::mips::access::check_alignment;
+use crate::mips::common::{System, check_alignment};
 use crate::mips::operand::Field::{self, A, D, S, T};
 use crate::mips::operand::Operand;
-use crate::mips::{Instruction, Machine, Op, Register};
+use crate::mips::release2::{
+    Added, DEFAULT_DOUBLE_NAN, DEFAULT_SINGLE_NAN, Extended, FLAG_BITS, ROUNDING_MODE, STATUS_BITS,
+};
+use crate::mips::{Instruction, Op, Register};
 use crate::{Access, Cause};
-
-/// What any operation gives for a NaN. Before 2008, MIPS took a set top bit of the fraction for signalling.
-pub const DEFAULT_SINGLE_NAN: u32 = 0x7fbf_ffff;
-pub const DEFAULT_DOUBLE_NAN: u64 = 0x7ff7_ffff_ffff_ffff;
-
-/// In the control and status register: the rounding mode, where each condition flag lies, and the other bits that can
-/// be written.
-pub const ROUNDING_MODE: u32 = 3;
-pub const FLAG_BITS: [u32; 8] = [23, 25, 26, 27, 28, 29, 30, 31];
-pub const STATUS_BITS: u32 = 0x0103_ffff;
 
 /// What the implementation register says: singles, doubles and words.
 const IMPLEMENTATION: u32 = 0x0013_0000;
@@ -53,7 +46,7 @@ struct Number {
     is_double: bool,
 }
 
-impl Machine {
+impl Process {
     fn mode(&self) -> Round {
         let modes = [Round::NearestTiesToEven, Round::TowardZero, Round::TowardPositive, Round::TowardNegative];
         modes[(self.thread.float_status & ROUNDING_MODE) as usize]
@@ -167,7 +160,9 @@ impl Machine {
         let (general, one) = (instruction.general(T), Number { value: 1.0, is_double });
         let undefined = Cause::UndefinedInstruction { word: instruction.word };
         match added {
-            Added::ReadStatus => self.set(general, self.read_control(instruction.field(D)).ok_or(undefined)?),
+            Added::ReadStatus => {
+                self.read_control(instruction.field(D)).map(|it| self.set(general, it)).ok_or(undefined)?
+            }
             Added::WriteStatus => self.write_control(instruction.field(D), self.get(general)).ok_or(undefined)?,
             Added::LoadIndexed | Added::StoreIndexed => self.access_indexed(added, instruction, is_double)?,
             Added::Compare => {
