@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use mariner_runtime::image::{Address, Image, Origin, Program};
 use mariner_runtime::{Ending, Host};
-use mariner_translator::benchmark::{self, Fallback, Timings};
+use mariner_translator::benchmark::{self, Timings};
 
 use crate::conditions::Conditions;
 use crate::printing::{fail, print};
@@ -30,12 +30,13 @@ impl Bench {
             let host = Host::in_memory(input.clone()).with_seed(conditions.seed.or(Some(0)));
             sandbox.iter().cloned().fold(host, Host::with_sandbox)
         };
-        let (timings, fallback) =
-            benchmark::measure(&image, &conditions.args, conditions.max_steps, host).map_err(fail)?;
-        if !timings.agreed {
-            return Err(fail("the two engines gave different results; does the program change a file that it reads?"));
+        let copies = tempfile::tempdir().map_err(|error| fail(format!("cannot make a temporary folder: {error}")))?;
+        let hosts = [host().rehearsing_in(copies.path().into()), host()];
+        let timings = benchmark::measure(&image, &conditions.args, conditions.max_steps, hosts).map_err(fail)?;
+        if timings.disagreed {
+            return Err(fail("the two engines gave different results; does the program read something that changes?"));
         }
-        print((summary(&timings) + &fallen_back(&image, &fallback, timings.instructions)).as_bytes())?;
+        print((summary(&timings) + &fallbacks(&image, &timings)).as_bytes())?;
         if !matches!(timings.ending, Ending::Exit(_)) {
             mariner_runtime::say!("warning: the program was stopped before its end; `mariner run` says why");
             return Ok(timings.ending.status().into());
@@ -55,28 +56,28 @@ fn read_input() -> io::Result<Vec<u8>> {
 
 fn summary(timings: &Timings) -> String {
     let milliseconds = |time: Duration| format!("{:.3} ms", time.as_secs_f64() * 1e3);
+    let speed_up = |interpreted: Duration| interpreted.div_duration_f64(timings.native.max(Duration::from_nanos(1)));
+    let output = if timings.interpreted.is_some() { "the same on both engines" } else { "not compared" };
     let rows = [
-        ("output", "the same on both engines".into()),
+        ("output", output.into()),
         ("instructions", timings.instructions.to_string()),
-        ("interpreted", milliseconds(timings.interpreted)),
+        ("interpreted", timings.interpreted.map_or("not run, since the program changes files".into(), milliseconds)),
         ("translation", milliseconds(timings.translation)),
         ("native", milliseconds(timings.native)),
-        (
-            "speed-up",
-            format!("{:.1} times", timings.interpreted.div_duration_f64(timings.native.max(Duration::from_nanos(1)))),
-        ),
+        ("speed-up", timings.interpreted.map_or("unknown".into(), |time| format!("{:.1} times", speed_up(time)))),
     ];
     rows.map(|(name, value)| format!("{name:<14}{value}\n")).concat()
 }
 
 /// The share of the translated run that was interpreted, and the places that account for much of it.
-fn fallen_back(image: &Image, fallback: &Fallback, instructions: u64) -> String {
+fn fallbacks(image: &Image, timings: &Timings) -> String {
     const MOST_PLACES: usize = 5;
     const LEAST_PERCENT: f64 = 0.05;
-    let percent = |steps: u64| 100.0 * steps as f64 / instructions.max(1) as f64;
-    let mut text =
-        format!("{:<14}{:.2}% of the instructions were interpreted\n", "untranslated", percent(fallback.instructions));
-    for &(address, steps) in fallback.places.iter().take(MOST_PLACES).filter(|place| percent(place.1) >= LEAST_PERCENT)
+    let percent = |steps: u64| 100.0 * steps as f64 / timings.instructions.max(1) as f64;
+    let total = timings.fallbacks.iter().map(|(_, steps)| steps).sum();
+    let mut text = format!("{:<14}{:.2}% of the instructions were interpreted\n", "untranslated", percent(total));
+    for &(address, steps) in
+        timings.fallbacks.iter().take(MOST_PLACES).filter(|place| percent(place.1) >= LEAST_PERCENT)
     {
         text += &format!("{:<14}{:.2}% from {}\n", "", percent(steps), place(image, address));
     }

@@ -12,11 +12,12 @@ use mariner_runtime::native::Launch;
 use mariner_runtime::platform::streams;
 use mariner_runtime::say;
 use mariner_translator::link::{self, Archive};
+use mariner_translator::listing;
 use mariner_translator::translate::{self, Listing, Options, Target};
-use mariner_translator::{listing, output};
 
 use crate::conditions::translation_options;
 use crate::display::DisplayArgs;
+use crate::output;
 use crate::printing::{cannot_write, fail, print, wrong_usage};
 use crate::settings::Settings;
 
@@ -33,6 +34,14 @@ macro_rules! archive {
 static RUNTIME: Archive = archive!("runtime");
 static RUNTIME_WITH_DISPLAY: Archive = archive!("display");
 
+/// What both archives export.
+const RUNTIME_SYMBOL: &str = "mariner_main";
+
+/// What every object and executable holds. It is put together here, so that `mariner` itself does not hold it.
+fn mark() -> String {
+    "made by `mariner build`".to_uppercase()
+}
+
 /// A build that takes longer than this shows its progress on a terminal.
 const NOTICEABLE: Duration = Duration::from_millis(300);
 
@@ -47,7 +56,7 @@ pub struct Build {
     /// Make an object for another machine
     #[arg(long, value_name = "TRIPLE", value_parser = Target::named)]
     target: Option<Target>,
-    /// Keep every line steppable and the registers printable in a debugger
+    /// Keep the source text, every line steppable, and the registers printable in a debugger
     #[arg(short = 'g')]
     debuggable: bool,
     /// Have the program print how many instructions were begun
@@ -86,10 +95,9 @@ enum Emit {
 
 impl Build {
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
-        let assembled = self.settings.assemble_within(self.sandbox.as_deref().map(Path::new))?;
-        let image = &assembled.image;
-        let destination = self.destination(image)?;
-        let display = self.display.settings(&assembled)?;
+        let mut assembled = self.settings.assemble_within(self.sandbox.as_deref().map(Path::new))?;
+        let destination = self.destination(&assembled.image)?;
+        let display = self.display.settings(&mut assembled)?;
         // An executable takes no flags, so the note cannot wait until it runs.
         if display.is_none() && mariner_display::detect::names_keyboard(&assembled.image) && io::stderr().is_terminal()
         {
@@ -101,7 +109,10 @@ impl Build {
         };
         let archive = if display.is_some() { RUNTIME_WITH_DISPLAY } else { RUNTIME };
         let (max_steps, count, seed, sandbox) = (self.max_steps, self.count, self.seed, self.sandbox.clone());
-        let launch = Launch { max_steps, count, seed, sandbox, display: display.map(|settings| settings.to_bytes()) };
+        let keeps_text = self.debuggable || !matches!(self.emit, Emit::Exe | Emit::Obj);
+        let withheld = if keeps_text { Vec::new() } else { assembled.image.source_map.withhold_text() };
+        let (image, display) = (&assembled.image, display.map(|settings| settings.to_bytes()));
+        let launch = Launch { max_steps, count, seed, sandbox, display, withheld, mark: mark() };
         let bytes = match self.emit {
             Emit::Words => listing::words(image).into_bytes(),
             Emit::Listing => listing::listing(image).into_bytes(),
@@ -136,13 +147,12 @@ impl Build {
 
     /// `None` is standard output.
     fn destination(&self, image: &Image) -> Result<Option<PathBuf>, ExitCode> {
-        let mut sources: Vec<PathBuf> = self.settings.sources().into_iter().map(Into::into).collect();
+        let sources = self.settings.inputs(image);
         let mut stem = sources[0].file_stem().unwrap_or_default().to_owned();
         // A compiled executable often has no extension to lose.
         if image.is_executable() && sources[0].extension().is_none() {
             stem.push("-native");
         }
-        sources.extend(output::sources_of(image));
         let path = match (&self.out, self.emit) {
             (Some(path), _) if path.as_os_str() == "-" => return Ok(None),
             (Some(path), _) => path.clone(),
@@ -150,14 +160,12 @@ impl Build {
             (None, Emit::Obj) => PathBuf::from(stem).with_added_extension("o"),
             (None, _) => return Ok(None),
         };
-        if output::is_source(&path, &sources) {
+        self.display.check_outputs(Some(&path), sources)?;
+        if self.out.is_none() && output::is_taken(&path, &mark()) {
             return Err(wrong_usage(format!(
-                "{} is a source file, and would be overwritten; name another with -o",
+                "{} exists, and was not made by `mariner build`; name the output with -o",
                 path.display()
             )));
-        }
-        if self.out.is_none() && output::holds_other_work(&path) {
-            return Err(wrong_usage(format!("{} is already something else; name the output with -o", path.display())));
         }
         Ok(Some(path))
     }
@@ -183,7 +191,7 @@ impl Build {
             return Ok(());
         }
         let path = object.with_file_name(archive.name);
-        if path == object || output::holds_other_work(&path) {
+        if path == object || output::is_taken(&path, RUNTIME_SYMBOL) {
             return Err(fail(format!("cannot put the runtime in {}, which is already something else", path.display())));
         }
         write(&path, archive.bytes, false)?;

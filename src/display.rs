@@ -1,6 +1,6 @@
 //! The arguments for the bitmap display, the keyboard and sound, which `run` and `build` share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser};
@@ -9,9 +9,9 @@ use mariner_display::{Bitmap, MARS_SPEED, Mode, Script, Settings, Size, detect};
 use mariner_runtime::image::{Address, Image, Program};
 use mariner_translator::assemble::Assembled;
 use mariner_translator::diagnostic::{Diagnostics, Problem};
-use mariner_translator::output;
 use mariner_translator::source::{self, ReadError};
 
+use crate::output;
 use crate::printing::{needs_source, wrong_usage};
 use crate::settings::one_of;
 
@@ -28,8 +28,8 @@ pub struct DisplayArgs {
     #[command(flatten)]
     devices: Devices,
     /// Press keys at set times, on a virtual clock: a file, or a script such as "500 w, +100 space, 2000 end"
-    #[arg(long, value_name = "SCRIPT", value_parser = script, help_heading = HEADING)]
-    keys: Option<Script>,
+    #[arg(long, value_name = "SCRIPT", value_parser = |it: &str| script(it).map(|keys| (PathBuf::from(it), keys)), help_heading = HEADING)]
+    keys: Option<(PathBuf, Script)>,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", help_heading = HEADING)]
     screenshot: Option<String>,
@@ -75,17 +75,19 @@ struct Comment {
 }
 
 impl DisplayArgs {
-    /// `None` if the program neither draws, takes keys nor plays notes.
-    pub fn settings(&self, assembled: &Assembled) -> Result<Option<Settings>, ExitCode> {
-        let image = &assembled.image;
+    /// `None` if the program neither draws, takes keys nor plays notes. The image is made ready for the display.
+    pub fn settings(&self, assembled: &mut Assembled) -> Result<Option<Settings>, ExitCode> {
+        let image = &mut assembled.image;
         if image.is_executable() {
             let saves = [&self.screenshot, &self.record, &self.audio].iter().any(|file| file.is_some());
             let shows = self.display.is_some_and(|mode| mode != Mode::None) || self.devices != Devices::default();
             return needs_source(image, saves || shows || self.keys.is_some(), "a display or a device").map(|()| None);
         }
-        self.protect_sources(image).map_err(wrong_usage)?;
         let devices = self.devices.or(commented(&assembled.comment_flags));
         let (bitmap, bitmap_source) = self.bitmap(image, devices).map_err(wrong_usage)?.unzip();
+        if bitmap.is_some_and(|bitmap| bitmap.covers_data(image)) {
+            image.mark_stores();
+        }
         let settings = Settings {
             mode: self.display.unwrap_or_default(),
             bitmap,
@@ -93,7 +95,7 @@ impl DisplayArgs {
             keyboard: devices.keyboard,
             // The lab's timer counts instructions, so its programs are written for MARS's speed.
             speed: devices.speed.or(devices.lab.then_some(MARS_SPEED)),
-            keys: self.keys.clone(),
+            keys: self.keys.clone().map(|(_, script)| script),
             sound: !self.mute && matches!(&image.program, Program::Mips(program) if detect::plays_notes(program)),
             screenshot: self.screenshot.clone(),
             record: self.record.clone(),
@@ -117,13 +119,11 @@ impl DisplayArgs {
         detect::Request { is_wanted: saves || self.display.is_some(), size, unit, base }.resolve(image)
     }
 
-    fn protect_sources(&self, image: &Image) -> Result<(), String> {
-        let sources = output::sources_of(image);
-        let mut outputs = [&self.screenshot, &self.record, &self.audio].into_iter().flatten();
-        match outputs.find(|path| output::is_source(Path::new(path), &sources)) {
-            Some(path) => Err(format!("{path} is a source file, and would be overwritten")),
-            None => Ok(()),
-        }
+    /// Refuses to save anything, or to write `built`, over the key script or one of `inputs`.
+    pub fn check_outputs(&self, built: Option<&Path>, mut inputs: Vec<PathBuf>) -> Result<(), ExitCode> {
+        let saved = [&self.screenshot, &self.record, &self.audio].into_iter().flatten().map(Path::new);
+        inputs.extend(self.keys.as_ref().map(|(argument, _)| argument.clone()));
+        output::check(&Vec::from_iter(saved.chain(built)), &inputs)
     }
 }
 

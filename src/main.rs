@@ -13,6 +13,7 @@ mod explain;
 mod inspect;
 mod manual;
 mod mars;
+mod output;
 mod printing;
 mod run;
 mod settings;
@@ -20,11 +21,12 @@ mod stats;
 mod test;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use printing::{fail, print};
+use printing::{cannot_write, fail, print};
 
 /// Runs MARS MIPS and MARIE assembly as native code.
 #[derive(Parser)]
@@ -81,9 +83,25 @@ fn with_run_implied() -> Vec<OsString> {
 fn main() -> ExitCode {
     mariner_runtime::platform::stopping::install();
     // An error has been printed by the time it gets here.
-    let result = match mars::Mars::from_process()
-        .map_or_else(|| Arguments::parse_from(with_run_implied()).command, Command::Mars)
-    {
+    execute().unwrap_or_else(|status| status)
+}
+
+fn parse() -> Result<Command, ExitCode> {
+    if let Some(mars) = mars::Mars::from_process() {
+        return Ok(Command::Mars(mars));
+    }
+    // clap's own `exit` ignores a failure to write the help or the version.
+    let stop = |error: clap::Error| match error.print().and_then(|()| io::stdout().flush()) {
+        Err(failure) if !error.use_stderr() && failure.kind() != io::ErrorKind::BrokenPipe => {
+            cannot_write("the output", failure)
+        }
+        _ => ExitCode::from(error.exit_code() as u8),
+    };
+    Arguments::try_parse_from(with_run_implied()).map(|arguments| arguments.command).map_err(stop)
+}
+
+fn execute() -> Result<ExitCode, ExitCode> {
+    match parse()? {
         Command::Run(run) => run.execute(),
         Command::Build(build) => build.execute(),
         Command::Bench(bench) => bench.execute(),
@@ -98,6 +116,5 @@ fn main() -> ExitCode {
         Command::Explain(explain) => explain.execute(),
         Command::Test(test) => test.execute(),
         Command::Mars(mars) => mars.execute(),
-    };
-    result.unwrap_or_else(|status| status)
+    }
 }

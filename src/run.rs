@@ -42,8 +42,9 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
         let host = self.conditions.host()?;
-        let assembled = self.settings.assemble_within(self.conditions.sandbox.as_deref())?;
-        let display = self.display.settings(&assembled)?.filter(mariner_display::Settings::has_effect);
+        let mut assembled = self.settings.assemble_within(self.conditions.sandbox.as_deref())?;
+        self.display.check_outputs(None, self.settings.inputs(&assembled.image))?;
+        let display = self.display.settings(&mut assembled)?.filter(mariner_display::Settings::has_effect);
         let image = &assembled.image;
         let mut machine = Machine::new(image, host, &self.conditions.args);
         let max_steps = self.conditions.max_steps;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mariner_runtime::image::Image;
 use mariner_runtime::marie::IoMode;
 use mariner_runtime::mips::MemoryConfig;
 use mariner_runtime::platform::terminal;
@@ -94,6 +95,12 @@ impl Settings {
     pub fn sources(&self) -> Vec<&Path> {
         let others = [&self.exception_file, &self.text_dump, &self.data_dump].into_iter().flatten();
         self.files.iter().chain(others).map(PathBuf::as_path).collect()
+    }
+
+    /// Every file that was read to make `image`.
+    pub fn inputs(&self, image: &Image) -> Vec<PathBuf> {
+        let read = image.source_map.files.iter().map(|file| Path::new(&file.name));
+        self.sources().into_iter().chain(read).map(Into::into).collect()
     }
 
     /// Assembles, and prints errors and warnings.

@@ -7,7 +7,7 @@ use std::process::{Command, ExitCode};
 use clap::Args;
 use mariner_runtime::platform::{stopping, terminal};
 use mariner_translator::diagnostic::Diagnostics;
-use mariner_translator::grade::{self, Format, Reporter, Suite};
+use mariner_translator::grade::{self, Format, Reporter, Suite, Verdict};
 
 use crate::settings::{one_of, show};
 
@@ -74,6 +74,8 @@ impl Test {
             suite = filled.map_err(|message| refuse(&message, WRONG_USAGE))?;
         }
         let suite = suite.complete().map_err(refuse_suite)?;
+        let programs = self.expect_from.iter().chain(&self.submissions).map(PathBuf::as_path);
+        grade::check_labels(&suite, &Vec::from_iter(programs)).map_err(refuse_suite)?;
         let mut out = terminal::standard_output();
         match self.submissions[..] {
             [] => out
@@ -99,12 +101,13 @@ impl Test {
         };
         let out = BufWriter::new(terminal::standard_output());
         let mut reporter = Reporter::begin(suite, self.format, self.show_hidden, out).map_err(cannot_write)?;
-        let graded = grade::assess_all(suite, &self.submissions, worker, |assessment| {
+        let graded = grade::assess_all(suite, &self.submissions, worker, |path, assessment| {
             progress(CLEAR_LINE);
-            reporter.add_assessment(&assessment).map_err(cannot_write)?;
-            if let Some(why) = &assessment.not_graded {
+            reporter.add(path, &assessment.verdict).map_err(cannot_write)?;
+            assessment.warnings.iter().for_each(|warning| mariner_runtime::say!("warning: {path:?} {warning}"));
+            if let Verdict::NotGraded(why) = &assessment.verdict {
                 let why = why.lines().next().unwrap_or_default().trim_start_matches("error: ");
-                not_graded += &format!("error: {:?} was not graded: {why}\n", assessment.graded.name);
+                not_graded += &format!("error: {path:?} was not graded: {why}\n");
             }
             done += 1;
             progress(&format!("graded {done} of {total}"));

@@ -8,7 +8,7 @@ jobs:
   all:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - run: bash .ci/run
 
@@ -25,7 +25,7 @@ jobs:
     steps:
       # Recorded output is compared byte for byte.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - if: runner.os == 'macOS'
         run: brew install tmux

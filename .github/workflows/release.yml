@@ -31,7 +31,7 @@ jobs:
       # Students' machines may lack Microsoft's C runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --release --locked
       - name: Compare translated code and executables with the interpreter
@@ -52,7 +52,7 @@ jobs:
             cp target/release/mariner "$folder"
             tar -czf "dist/$folder.tar.gz" "$folder"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -63,7 +63,7 @@ jobs:
     runs-on: ubuntu-24.04
     container: ubuntu:22.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: x86_64-unknown-linux-gnu
       - run: |
@@ -77,7 +77,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: |

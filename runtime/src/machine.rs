@@ -58,10 +58,9 @@ impl Machine {
         any!(self, machine => machine.run(until_steps, pause_at))
     }
 
-    /// Whether the run can be interrupted by a device, wait for input or have its stores watched, which translated code does not provide for.
+    /// Whether the run can be interrupted by a device or wait for input, which translated code does not provide for.
     pub fn needs_interpreter(&self) -> bool {
-        self.host().has_open_input()
-            || matches!(self, Self::Mips(machine) if machine.takes_interrupts() || machine.memory.is_watching())
+        self.host().has_open_input() || matches!(self, Self::Mips(machine) if machine.takes_interrupts())
     }
 
     /// How many instructions have begun.

@@ -25,12 +25,34 @@ fn clocks_and_random_numbers_are_the_same_for_both() {
 }
 
 #[test]
-fn different_output_is_an_error() {
+fn a_file_is_changed_once_and_both_engines_see_the_same() {
     // Appends a byte to a file, then prints how many it holds.
     let source = ".data\nname: .asciiz \"log\"\nroom: .space 8\n.text\n\
         la $a0, name\nli $a1, 9\nli $v0, 13\nsyscall\nmove $a0, $v0\nla $a1, name\nli $a2, 1\nli $v0, 15\nsyscall\n\
         li $v0, 16\nsyscall\nla $a0, name\nli $a1, 0\nli $v0, 13\nsyscall\n\
         move $a0, $v0\nla $a1, room\nli $a2, 8\nli $v0, 14\nsyscall\nmove $a0, $v0\nli $v0, 1\nsyscall\n";
+    let scratch = Scratch::with(&[("a.asm", source)]);
+    for log in ["l", "ll"] {
+        let timed = scratch.mariner("bench a.asm", "");
+        assert!(timed.stdout.contains("the same on both engines") && scratch.read("log") == log, "{timed:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_executable_that_changes_files_runs_once() {
+    let scratch = Scratch::with(&[]);
+    if crate::tools::compile_c(&scratch, "a", r#"int main() { fputs("x", fopen("log", "a")); }"#) {
+        let timed = scratch.mariner("bench a", "");
+        assert!(timed.status == 0 && timed.stdout.contains("not run") && scratch.read("log") == "x", "{timed:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn different_output_is_an_error() {
+    let source = ".data\nname: .asciiz \"/dev/urandom\"\n.text\nla $a0, name\nli $v0, 13\nsyscall\n\
+        move $a0, $v0\nmove $a1, $gp\nli $a2, 16\nli $v0, 14\nsyscall\nli $a0, 1\nli $v0, 15\nsyscall\n";
     let timed = Scratch::with(&[("a.asm", source)]).mariner("bench a.asm", "");
     assert!(timed.status == 1 && timed.stdout.is_empty() && timed.stderr.contains("different results"), "{timed:?}");
 }

@@ -181,3 +181,59 @@ fn all_of_an_executable_s_arguments_go_to_the_program() {
     let ran = outcome(Command::new(scratch.path("a.exe")).args(["--help", "--", "x"]), "");
     assert_eq!((ran.status, ran.stdout.as_str()), (3, "--help"));
 }
+
+#[test]
+fn the_default_name_replaces_no_other_executable_or_object() {
+    let (executable, object) = (format!("a{}", std::env::consts::EXE_SUFFIX), "\x7fELF, as gcc left it");
+    let scratch = Scratch::with(&[("a.asm", PRINTS_SEVEN), ("a.o", object)]);
+    std::fs::copy(MARINER, scratch.path(&executable)).unwrap();
+    for emit in ["exe", "obj"] {
+        let built = scratch.mariner(&format!("build a.asm --emit {emit}"), "");
+        assert!(built.status == 2 && built.stderr.contains("was not made by `mariner build`"), "{built:?}");
+    }
+    assert_eq!(scratch.read("a.o"), object);
+    assert!(outcome(Command::new(scratch.path(&executable)).arg("-V"), "").stdout.starts_with("mariner"));
+    std::fs::remove_file(scratch.path("a.o")).unwrap();
+    assert_eq!([(); 2].map(|()| scratch.mariner("build a.asm --emit obj", "").status), [0, 0]);
+}
+
+#[test]
+fn no_output_of_any_command_replaces_an_input() {
+    let files = [("a.txt", PRINTS_SEVEN), ("keys", "10 end"), ("text.hex", "00000000\n"), ("input", "5\n")];
+    let scratch = Scratch::with(&files);
+    std::fs::hard_link(scratch.path("a.txt"), scratch.path("linked")).unwrap();
+    let attempts = "run a.txt --keys keys --record keys, run a.txt --keys keys --screenshot ./keys, \
+        run a.txt --keys keys --audio keys, build a.txt --keys keys -o keys, run a.txt --screenshot linked, \
+        run --text-dump text.hex --audio text.hex, run a.txt --screenshot input, run a.txt --screenshot x --record x";
+    let run = |arguments: &str| {
+        let mut command = Command::new(MARINER);
+        command.args(arguments.split(' ')).current_dir(scratch.path("."));
+        command.stdin(std::fs::File::open(scratch.path("input")).unwrap()).output().unwrap().status.code()
+    };
+    attempts.split(", ").for_each(|arguments| assert_eq!(run(arguments), Some(2), "{arguments}"));
+    run("mars a.txt dump .text HexText linked dump .text HexText input");
+    files.iter().for_each(|(name, text)| assert_eq!(scratch.read(name), *text));
+}
+
+#[test]
+fn an_executable_quotes_its_source_only_from_the_unchanged_file_or_with_g() {
+    let source = "# marmalade\r\nlw $t0, 1 # toast\r\n";
+    let scratch = Scratch::with(&[("a.asm", source), ("elsewhere/file", "")]);
+    let holds = |flags: &str, name: &str| {
+        assert_eq!(scratch.mariner(&format!("build a.asm {flags} -o {name}"), "").status, 0);
+        let bytes = std::fs::read(scratch.path(name)).unwrap();
+        ["marmalade", "toast"].map(|word| bytes.windows(word.len()).any(|window| window == word.as_bytes()))
+    };
+    assert_eq!(
+        [holds("", "a.exe"), holds("--emit obj", "a.o"), holds("-g", "g.exe")],
+        [[false; 2], [false; 2], [true; 2]]
+    );
+    let quotes = |name: &str| {
+        let message = outcome(Command::new(scratch.path(name)).current_dir(scratch.path("elsewhere")), "").stderr;
+        assert!(message.contains("a.asm:2:1"), "{message}");
+        message.contains("lw $t0")
+    };
+    assert!(quotes("a.exe"));
+    scratch.write("a.asm", source.replace("toast", "bread"));
+    assert_eq!([quotes("a.exe"), quotes("g.exe")], [false, true]);
+}

@@ -8,7 +8,7 @@ use mariner_display::{Picture, Size};
 
 use crate::engines::Engine;
 use crate::snapshots::Case;
-use crate::support::{Outcome, Scratch, outcome, repository};
+use crate::support::{Outcome, Process, Scratch, outcome, repository};
 
 /// A row of four units, one pixel each.
 const STRIP: &str = "--display-size 4x1 --display-unit 1 --display-base";
@@ -160,11 +160,11 @@ fn a_polling_loop_goes_no_faster_than_in_mars_and_sees_the_key() {
     for engine in Engine::ALL {
         let mut command = engine.command(&scratch, "--keyboard a.asm");
         let start = Instant::now();
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         std::thread::sleep(Duration::from_millis(200));
         child.stdin.as_mut().unwrap().write_all(b"k").unwrap();
-        let polls: f64 = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap().parse().unwrap();
+        let polls: f64 = String::from_utf8(child.finish().stdout).unwrap().parse().unwrap();
         // A loaded machine only polls less.
         assert!(polls < 500_000.0 * (start.elapsed().as_secs_f64() + 0.05), "{engine:?} polled {polls} times");
     }
@@ -257,4 +257,11 @@ fn an_animation_that_is_over_at_once_gets_a_note() {
     let notes =
         ["", "--speed 1000"].map(|flag| scratch.mariner(&format!("run a.mas --display terminal {flag}"), "").stderr);
     assert_eq!(notes.map(|text| text.contains("`--speed 1000`")), [true, false]);
+}
+
+#[test]
+fn a_store_that_changes_nothing_is_painted_however_late() {
+    let source = ".data\nrow: .word 1, 2, 3, 4\n.text\nli $t0, 1500000\nx: addi $t0, $t0, -1\nbnez $t0, x\n\
+                  ldc1 $f0, row\nsdc1 $f0, row\nsb $zero, row+13";
+    assert_eq!(screenshot(("a.asm", source), &format!("{STRIP} static")).1.pixels, [1, 2, 0, 4]);
 }

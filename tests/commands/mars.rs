@@ -77,3 +77,13 @@ fn a_translated_run_shows_the_same_count_and_state() {
     assert_eq!(mars(source, "ic"), (0, "\n7000001\n\n".into()));
     assert_eq!(mars(source, "b dec t0 0x10010000-0x10010000"), (0, "\n1000000\n1000000\t\n".into()));
 }
+
+#[test]
+fn a_dump_has_each_block_of_zeros_that_was_written_however_late() {
+    // Syscall 8 stores only a zero in the second block, and the loop keeps storing zeros in the third.
+    let source = ".data\n.word 1\n.text\nli $a0, 0x10011000\nli $a1, 1\nli $v0, 8\nsyscall\nli $t0, 30000000\n\
+                  x: slti $t1, $t0, 9\nsll $t1, $t1, 13\nsw $zero, 0x10010004($t1)\naddi $t0, $t0, -1\nbnez $t0, x";
+    let scratch = Scratch::with(&[("a.asm", source)]);
+    scratch.mariner("mars nc a.asm dump .data HexText out", "\n");
+    assert_eq!(scratch.read("out").lines().count(), 3 * 1024);
+}

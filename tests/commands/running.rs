@@ -1,16 +1,16 @@
 //! A running program and the process around it, on every engine. Most cases are snapshots, in tests/running.
 
 use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use crate::engines::Engine;
 use crate::snapshots;
-use crate::support::{Scratch, outcome};
+use crate::support::{Process, Scratch, outcome};
 
 const PRINTS_FOR_EVER: &str = "again: li $v0, 1\nsyscall\nj again\n";
 
-fn start(mut command: Command, output: impl Into<Stdio>) -> Child {
-    command.stdin(Stdio::piped()).stdout(output).stderr(Stdio::piped()).spawn().unwrap()
+fn start(mut command: Command, output: impl Into<Stdio>) -> Process {
+    Process::start(command.stdin(Stdio::piped()).stdout(output).stderr(Stdio::piped()))
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
     for (engine, source) in Engine::ALL.into_iter().flat_map(|engine| [(engine, "a.asm"), (engine, "a.mas")]) {
         let mut child = start(engine.command(&scratch, source), Stdio::piped());
         drop(child.stdout.take());
-        let output = child.wait_with_output().unwrap();
+        let output = child.finish();
         assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()), "{source} {engine:?}");
     }
 }
@@ -50,7 +50,7 @@ fn a_full_disk_is_an_error() {
         let scratch = Scratch::with(&[("a.asm", source)]);
         for engine in Engine::ALL {
             let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-            let output = start(engine.command(&scratch, "a.asm"), full).wait_with_output().unwrap();
+            let output = start(engine.command(&scratch, "a.asm"), full).finish();
             assert_eq!(output.status.code(), Some(70), "{engine:?}");
             assert!(output.stderr.starts_with(b"error: cannot write the output: No space left"), "{engine:?}");
         }
@@ -105,4 +105,36 @@ fn dumps_stand_in_for_source() {
         let ran = outcome(&mut engine.command(&scratch, "--text-dump text.hex --data-dump data.bin"), "");
         assert_eq!((ran.status, ran.stdout.as_str()), (0, "hi!"), "{engine:?}");
     }
+}
+
+#[test]
+fn a_string_in_a_file_that_is_not_unicode_keeps_its_bytes() {
+    // Windows-1252, then GBK and Shift JIS; the last character of the comment ends in the byte of a backslash.
+    for text in [&b"\xe1\xe9\xed\xf3\xfa"[..], b"\xc7\xeb\xca\xe4\xc8\xeb", b"\x82\xa0\x82\xa2"] {
+        let (scratch, length) = (Scratch::with(&[]), text.len());
+        let code = format!("\"\n.text\nmain: li $a0, 1\nla $a1, s\nli $a2, {length}\nli $v0, 15\nsyscall");
+        scratch.write("a.asm", [b"# ", text, b"\x95\x5c\n.data\ns: .ascii \"", text, code.as_bytes()].concat());
+        for flags in ["a.asm", "a.asm --spim"] {
+            let ran = Engine::Interpreted.command(&scratch, flags).output().unwrap();
+            assert_eq!((&ran.stdout[..], &ran.stderr[..]), (text, &b""[..]), "{flags}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn under_spim_a_new_file_has_the_mode_that_was_asked_for() {
+    use std::os::unix::fs::PermissionsExt;
+    let source = ".data\ns: .asciiz \"own\"\n.text\nmain: la $a0, s\nli $a1, 0x241\nli $a2, 384\nli $v0, 13\nsyscall";
+    let scratch = Scratch::with(&[("a.asm", source)]);
+    assert_eq!(scratch.mariner("run --spim a.asm", "").status, 0);
+    assert_eq!(scratch.path("own").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn under_spim_a_leading_zero_is_called_ambiguous() {
+    let scratch = Scratch::with(&[("a.asm", "N = 010 + 007\nmain: li $a0, N\nli $v0, 1\nsyscall")]);
+    let ran = scratch.mariner("run --spim a.asm", "");
+    assert_eq!((ran.stdout.as_str(), ran.stderr.matches("warning").count()), ("17", 1));
+    assert!(ran.stderr.contains("`010` is ambiguous") && ran.stderr.contains("`8` for what it is in mipsy"), "{ran:?}");
 }

@@ -1,8 +1,9 @@
 //! Runs `mariner` in a scratch folder.
 
-use std::io::Write;
+use std::io::{Read, Write};
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 pub const MARINER: &str = env!("CARGO_BIN_EXE_mariner");
 
@@ -33,6 +34,74 @@ pub fn outcome(command: &mut Command, input: &str) -> Outcome {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let status = output.status.code().unwrap_or_else(|| panic!("{}: {}", output.status, text(&output.stderr)));
     Outcome { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// A child that ends with its test, even one that fails.
+pub struct Process(Child);
+
+impl Process {
+    /// Starts it with the default actions for signals, which `nohup` and a shell's background jobs lack.
+    pub fn start(command: &mut Command) -> Self {
+        #[cfg(unix)]
+        // SAFETY: `signal` may be called between `fork` and `exec`.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(command, || {
+                for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
+                    libc::signal(signal, libc::SIG_DFL);
+                }
+                Ok(())
+            })
+        };
+        Self(command.spawn().unwrap())
+    }
+
+    /// Reads its streams to their ends, one after the other, and waits for it.
+    pub fn finish(mut self) -> Output {
+        fn all(stream: Option<impl Read>) -> Vec<u8> {
+            let mut bytes = Vec::new();
+            stream.into_iter().for_each(|mut stream| _ = stream.read_to_end(&mut bytes).unwrap());
+            bytes
+        }
+        drop(self.stdin.take());
+        let (stdout, stderr) = (all(self.stdout.take()), all(self.stderr.take()));
+        Output { status: self.wait().unwrap(), stdout, stderr }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&mut self, signal: i32) {
+        if let Ok(None) = self.try_wait() {
+            // SAFETY: the child has not been waited for, so its id is still its own.
+            unsafe { libc::kill(self.id() as i32, signal) };
+        }
+    }
+}
+
+impl Deref for Process {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.0
+    }
+}
+
+impl DerefMut for Process {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.0
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // It gets a moment to remove its files, as an X server does its socket.
+        #[cfg(unix)]
+        self.signal(libc::SIGTERM);
+        for _ in 0..100 {
+            if let Ok(None) = self.try_wait() {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+        }
+        let _ = self.kill().and_then(|()| self.wait());
+    }
 }
 
 pub struct Scratch(tempfile::TempDir);

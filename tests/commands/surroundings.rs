@@ -8,7 +8,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use crate::engines::Engine;
-use crate::support::{MARINER, Scratch, outcome};
+use crate::support::{MARINER, Process, Scratch, outcome};
 use crate::tools::eventually;
 
 const PRINT_7: &str = "li $v0, 1\nli $a0, 7\nsyscall\n";
@@ -19,16 +19,12 @@ fn wait_until(what: &str, holds: impl Fn() -> bool) {
     eventually(|| holds().then_some(()).ok_or(format!("until {what}")));
 }
 
-/// Starts it with the default action for SIGINT, which a shell's background jobs lack.
-fn start(command: &mut Command) -> Child {
-    // SAFETY: `signal` may be called between `fork` and `exec`.
-    unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
-    command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+fn start(command: &mut Command) -> Process {
+    Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()))
 }
 
-fn stop(child: &mut Child, signal: i32) -> ExitStatus {
-    // SAFETY: the child has not been waited for, so its id is still its own.
-    unsafe { libc::kill(child.id() as i32, signal) };
+fn stop(child: &mut Process, signal: i32) -> ExitStatus {
+    child.signal(signal);
     eventually(|| child.try_wait().unwrap().ok_or("it still runs".into()))
 }
 
@@ -54,7 +50,7 @@ fn a_signal_loses_no_output() {
             let mut child = start(&mut command);
             eventually(|| std::fs::remove_file(scratch.path("ready")).map_err(|error| error.to_string()));
             assert_eq!(stop(&mut child, signal).signal(), Some(signal), "{engine:?}");
-            assert_eq!(child.wait_with_output().unwrap().stdout, b"7", "{engine:?}");
+            assert_eq!(child.finish().stdout, b"7", "{engine:?}");
         }
     }
 }
@@ -84,6 +80,21 @@ fn a_signal_leaves_no_temporary_folder() {
         assert_eq!(stop(&mut child, libc::SIGTERM).signal(), Some(libc::SIGTERM), "{arguments}");
         assert!(is_empty(), "{arguments}");
     }
+}
+
+#[test]
+fn workers_end_when_the_grader_is_killed() {
+    let suite = "[[case]]\nstatus = 0\nmax_steps = 1_000_000_000_000\nmax_seconds = 200";
+    let scratch = Scratch::with(&[("a.asm", &format!("{SAY_READY}spin: j spin")), ("suite.toml", suite)]);
+    let mut command = Command::new(MARINER);
+    command.args(["test", "suite.toml", "a.asm"]).env("TMPDIR", scratch.path(".")).current_dir(scratch.path("."));
+    let mut child = Process::start(command.stderr(Stdio::piped()));
+    let folders = || scratch.path(".").read_dir().unwrap().flatten().filter(|it| it.path().is_dir());
+    wait_until("a worker runs", || folders().any(|it| it.path().read_dir().unwrap().next().is_some()));
+    stop(&mut child, libc::SIGKILL);
+    // A worker shares standard error, which ends when the last of them does.
+    let ended = std::thread::spawn(move || child.finish());
+    wait_until("the worker has ended", || ended.is_finished());
 }
 
 #[test]
@@ -165,7 +176,8 @@ fn every_command_reports_a_full_disk_alike() {
     let files = [("a.asm", PRINT_7), ("suite.toml", "[[case]]\nstatus = 0"), ("commands", "continue\n")];
     let scratch = Scratch::with(&files);
     let commands = "run a.asm, check --format json a.asm, debug a.asm, build --emit listing a.asm, \
-        build -o /dev/full --emit words a.asm, test suite.toml a.asm, mars a.asm, explain add, bench a.asm, man";
+        build -o /dev/full --emit words a.asm, test suite.toml a.asm, mars a.asm, explain add, bench a.asm, man, \
+        --help, --version, run --help, help test";
     for arguments in commands.split(", ") {
         let mut command = Command::new(MARINER);
         command.args(arguments.split(' ')).current_dir(scratch.path("."));

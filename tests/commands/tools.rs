@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 /// Far more than any step needs, even on a loaded machine.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 
 /// Whether a test that needs these programs can go on. It is skipped without them, except in CI.
 pub fn has_tools(names: &[&str]) -> bool {
@@ -20,14 +20,14 @@ pub fn has_tools(names: &[&str]) -> bool {
     false
 }
 
-/// Looks again and again until `look` succeeds. Its error says what it saw instead.
+/// Polls until `poll` succeeds. Its error says what it saw instead.
 #[track_caller]
-pub fn eventually<T>(mut look: impl FnMut() -> Result<T, String>) -> T {
+pub fn eventually<T>(mut poll: impl FnMut() -> Result<T, String>) -> T {
     let start = Instant::now();
     loop {
-        match look() {
+        match poll() {
             Ok(found) => return found,
-            Err(seen) => assert!(start.elapsed() < PATIENCE, "gave up waiting: {seen}"),
+            Err(seen) => assert!(start.elapsed() < TIMEOUT, "gave up waiting: {seen}"),
         }
         sleep(Duration::from_millis(20));
     }
@@ -40,4 +40,16 @@ pub fn printed_by(command: &mut Command) -> Result<String, String> {
         true => Ok(String::from_utf8_lossy(&output.stdout).into()),
         false => Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr))),
     }
+}
+
+/// Compiles the C program `source` to the static MIPS executable `name`. Outside CI, says if there is no compiler.
+#[cfg(target_os = "linux")]
+pub fn compile_c(scratch: &crate::support::Scratch, name: &str, source: &str) -> bool {
+    const COMPILER: &str = "mipsel-linux-gnu-gcc";
+    let headers =
+        ["fcntl", "stdio", "sys/mman", "sys/stat", "unistd"].map(|it| format!("#include <{it}.h>\n")).concat();
+    scratch.write("source.c", headers + source);
+    let mut command = Command::new(COMPILER);
+    command.args(["-static", "-w", "-g", "source.c", "-o", name]).current_dir(scratch.path("."));
+    has_tools(&[COMPILER]) && printed_by(&mut command).map(|_| true).unwrap()
 }

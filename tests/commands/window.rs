@@ -3,44 +3,30 @@
 
 use std::ffi::CString;
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use x11_dl::xlib;
 
 use crate::display::with_games;
 use crate::engines::Engine;
-use crate::support::{Scratch, outcome};
+use crate::support::{Process, Scratch, outcome};
 use crate::tools::{eventually, has_tools, printed_by};
-
-/// Ends a process when the test does.
-struct Owned(Child);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        // SAFETY: this signals a child that has not been waited for, so its id is still its own.
-        self.0
-            .try_wait()
-            .is_ok_and(|status| status.is_none())
-            .then(|| unsafe { libc::kill(self.0.id() as i32, libc::SIGTERM) });
-        let _ = self.0.wait();
-    }
-}
 
 struct Desktop<'a> {
     scratch: &'a Scratch,
     display: String,
     window: String,
-    program: Owned,
-    server: Owned,
+    program: Process,
+    server: Process,
 }
 
 /// Also gives the display's name.
-fn start_server(scratch: &Scratch, depth: u8) -> (Owned, String) {
+fn start_server(scratch: &Scratch, depth: u8) -> (Process, String) {
     let mut server = Command::new("Xvfb");
     let arguments = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x{depth} -fbdir");
     server.args(arguments.split(' ')).arg(scratch.path("."));
-    let mut server = Owned(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let mut server = Process::start(server.stdout(Stdio::piped()).stderr(Stdio::null()));
+    let number = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     (server, format!(":{number}"))
 }
 
@@ -50,7 +36,7 @@ impl<'a> Desktop<'a> {
         // This input method is not running.
         program.env("XMODIFIERS", "@im=fcitx");
         program.env("DISPLAY", &display).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let program = Owned(program.spawn().unwrap());
+        let program = Process::start(&mut program);
         let mut desktop = Self { scratch, display, window: String::new(), program, server };
         desktop.window = eventually(|| desktop.xdotool("search --onlyvisible --name \\.asm$")).trim().into();
         desktop.xdotool(&format!("windowfocus --sync {}", desktop.window)).unwrap();
@@ -98,9 +84,9 @@ impl<'a> Desktop<'a> {
     /// The program's status and output.
     #[track_caller]
     fn end(mut self) -> (Option<i32>, String) {
-        let status = eventually(|| self.program.0.try_wait().unwrap().ok_or("the program still runs".into()));
+        let status = eventually(|| self.program.try_wait().unwrap().ok_or("the program still runs".into()));
         let mut printed = String::new();
-        self.program.0.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
+        self.program.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
         (status.code(), printed)
     }
 }
@@ -196,7 +182,7 @@ fn a_recording_is_completed_when_the_server_is_lost() {
     desktop.wait_for((7, 1), (8, 2), 0xff);
     let Desktop { server, mut program, .. } = desktop;
     drop(server);
-    eventually(|| program.0.try_wait().unwrap().ok_or("the program still runs".into()));
+    eventually(|| program.try_wait().unwrap().ok_or("the program still runs".into()));
     let saved = |name| std::fs::read(scratch.path(name)).unwrap();
     assert!(saved("a.gif").ends_with(b"\0;") && saved("a.png").ends_with(b"IEND\xae\x42\x60\x82"));
 }

@@ -14,18 +14,12 @@
 //! share one translation, on any threads.
 
 pub use mariner_assembler::{assemble, diagnostic, explain, listing, source};
-pub use mariner_compiler::{benchmark, engine, link, output, stats};
+pub use mariner_compiler::{benchmark, engine, link, stats};
 pub use mariner_grade as grade;
 pub use mariner_inspect as inspect;
 pub use mariner_mars as mars;
 /// The machines, their images and their hosts, which built executables carry too.
 pub use mariner_runtime as runtime;
-
-/// An older name of [`benchmark`].
-#[doc(hidden)]
-pub mod race {
-    pub use mariner_compiler::benchmark::{Timings as Race, run};
-}
 
 /// Translates an image's words to native code.
 pub mod translate {

@@ -5,14 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use mariner_runtime::driver::{self, Driver, Engine, Pacer};
+use mariner_runtime::driver::{Driver, Engine, Pacer};
 use mariner_runtime::host::{Clock, Note, Peripherals, Video};
 use mariner_runtime::image::Image;
 use mariner_runtime::platform::stopping;
 use mariner_runtime::platform::terminal::{self, InstantKeys};
 use mariner_runtime::{Cause, Ending, Machine, mips, say};
 
-use crate::canvas::watch_initial_data;
 use crate::link::{LineInput, Link};
 use crate::screen::Screen;
 use crate::session::Session;
@@ -49,35 +48,6 @@ pub fn drive_unattended(
         Ok(session) => session.drive(machine, driver),
         Err(failure) => (failure, None),
     }
-}
-
-/// As [`drive`], up to `max_steps`. `advance` runs the machine until it ends or has begun exactly that many steps.
-pub fn run(
-    image: &Image,
-    machine: &mut Machine,
-    settings: &Settings,
-    max_steps: u64,
-    advance: impl FnMut(&mut Machine, u64) -> Option<Ending> + Send,
-) -> Ending {
-    drive(image, machine, Some(settings), &mut driver_of(max_steps, advance))
-}
-
-/// As [`drive_unattended`], with `max_steps` and `advance` as for [`run`].
-pub fn run_unattended(
-    machine: &mut Machine,
-    settings: &Settings,
-    max_steps: u64,
-    advance: impl FnMut(&mut Machine, u64) -> Option<Ending>,
-) -> (Ending, Option<Picture>) {
-    drive_unattended(machine, settings, &mut driver_of(max_steps, advance))
-}
-
-fn driver_of(
-    max_steps: u64,
-    mut advance: impl FnMut(&mut Machine, u64) -> Option<Ending>,
-) -> Driver<'static, impl Engine> {
-    let engine = driver::from_fn(move |machine, until, _| advance(machine, until.earliest()));
-    Driver::new(engine).max_steps((max_steps != u64::MAX).then_some(max_steps))
 }
 
 fn attend(
@@ -189,9 +159,6 @@ impl Handle {
             && settings.has_lab()
         {
             machine.connect_lab();
-        }
-        if let (Machine::Mips(machine), Some(bitmap)) = (machine, settings.bitmap) {
-            watch_initial_data(machine, bitmap);
         }
         Ok(handle)
     }

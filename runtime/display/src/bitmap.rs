@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mariner_runtime::image::Address;
+use mariner_runtime::image::{Address, Image, Program};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +56,14 @@ impl Bitmap {
     /// How many units lie across and down.
     pub const fn grid(self) -> Size {
         Size::new(self.size.width / self.unit.width, self.size.height / self.unit.height)
+    }
+
+    /// Whether the program starts with data here that is not black. It must then [mark its stores](Image::mark_stores).
+    pub fn covers_data(self, image: &Image) -> bool {
+        let Program::Mips(program) = &image.program else { return false };
+        let is_shown = |address: u32| (address.wrapping_sub(self.base.0) as usize) < 4 * self.grid().area();
+        let mut bytes = program.data.iter().flat_map(|segment| segment.contents.iter().zip(segment.start.0..=u32::MAX));
+        bytes.any(|(&byte, address)| byte != 0 && is_shown(address))
     }
 }
 

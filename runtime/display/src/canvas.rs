@@ -1,12 +1,9 @@
 //! Reads frames out of guest memory.
 
 use mariner_runtime::host::Video;
-use mariner_runtime::mips::{self, Lab};
+use mariner_runtime::mips::Lab;
 
 use crate::{Bitmap, Picture, lab};
-
-/// For this many instructions, a store that changes nothing is painted too. Seeing one takes the interpreter.
-pub const WATCHED_STEPS: u64 = 1_000_000;
 
 pub struct Canvas {
     pub bitmap: Bitmap,
@@ -14,19 +11,11 @@ pub struct Canvas {
     pub frame: Picture,
     /// What is drawn in place of memory, if the bitmap is the lab's panel.
     pub lab: Option<Lab>,
-    /// Each unit's first word, until it changes or a store to it is seen. MARS paints only what a running program stores, so the strings
-    /// that lie under the display stay black.
-    unpainted: Vec<Option<u32>>,
 }
 
 impl Canvas {
-    pub fn new(bitmap: Bitmap, video: Video) -> Self {
-        let frame = Picture::black(bitmap.grid());
-        let unpainted = match video {
-            Video::Mips(memory) => words(memory.bytes_from(bitmap.base)).take(frame.pixels.len()).map(Some).collect(),
-            Video::Marie(_) => Vec::new(),
-        };
-        Self { bitmap, frame, lab: (bitmap == Bitmap::LAB).then(Lab::default), unpainted }
+    pub fn new(bitmap: Bitmap) -> Self {
+        Self { bitmap, frame: Picture::black(bitmap.grid()), lab: (bitmap == Bitmap::LAB).then(Lab::default) }
     }
 
     /// Brings the frame up to date, and says whether it changed.
@@ -38,15 +27,11 @@ impl Canvas {
         let mut paint = |pixel: &mut u32, colour| changed |= std::mem::replace(pixel, colour) != colour;
         match video {
             Video::Mips(memory) => {
-                for (unpainted, _) in
-                    self.unpainted.iter_mut().zip(memory.stored_words()).filter(|(_, stored)| **stored)
-                {
-                    *unpainted = None;
-                }
-                let units = self.frame.pixels.iter_mut().zip(&mut self.unpainted);
-                for ((pixel, unpainted), word) in units.zip(words(memory.bytes_from(self.bitmap.base))) {
-                    if *unpainted != Some(word) {
-                        *unpainted = None;
+                // MARS paints only what the program stores, so the strings that lie under the display stay black.
+                let marks = memory.store_marks(self.bitmap.base);
+                let units = self.frame.pixels.iter_mut().zip(words(memory.bytes_from(self.bitmap.base)));
+                for (index, (pixel, word)) in units.enumerate() {
+                    if marks.is_none_or(|marks| marks[index] != 0) {
                         paint(pixel, word & 0xff_ffff);
                     }
                 }
@@ -63,16 +48,6 @@ impl Canvas {
     /// The frame at the display's size in pixels.
     pub fn picture(&self) -> Picture {
         self.frame.resized(self.bitmap.size)
-    }
-}
-
-/// MARS paints a store that leaves a word as it was. That shows only where the word began as something other than black.
-pub fn watch_initial_data(machine: &mut mips::Machine, bitmap: Bitmap) {
-    let words = bitmap.grid().area();
-    if machine.memory.bytes_from(bitmap.base).iter().take(4 * words).any(|byte| *byte != 0)
-        && machine.layout().data.contains(bitmap.base)
-    {
-        machine.memory.watch_stores(bitmap.base, words);
     }
 }
 

@@ -28,13 +28,13 @@ pub(crate) struct Frames {
 }
 
 impl Frames {
-    pub fn new(link: Arc<Link>, settings: &Settings, video: Video, has_screen: bool) -> Result<Self, Ending> {
+    pub fn new(link: Arc<Link>, settings: &Settings, has_screen: bool) -> Result<Self, Ending> {
         let recording = settings.record.as_ref().zip(settings.bitmap).map(|(path, bitmap)| {
             Recording::create(path, bitmap.size).map(|recording| (path.clone(), recording)).map_err(cannot_save(path))
         });
         Ok(Self {
             link,
-            canvas: settings.bitmap.map(|bitmap| Canvas::new(bitmap, video)),
+            canvas: settings.bitmap.map(Canvas::new),
             is_watched: has_screen || recording.is_some(),
             recording: recording.transpose()?,
             screenshot: settings.screenshot.clone(),

@@ -39,7 +39,7 @@ mod stray;
 mod synthesiser;
 
 #[cfg(not(target_family = "wasm"))]
-pub use attach::{drive, drive_unattended, run, run_unattended};
+pub use attach::{drive, drive_unattended};
 pub use bitmap::{Bitmap, Size};
 pub use picture::Picture;
 pub use script::{Script, ScriptError};
@@ -48,7 +48,7 @@ pub use settings::{MARS_SPEED, Mode, Settings};
 /// The parts that need no thread, clock or window, for a front end that brings its own, as the web page does.
 #[doc(hidden)]
 pub mod portable {
-    pub use crate::canvas::{Canvas, WATCHED_STEPS, watch_initial_data};
+    pub use crate::canvas::Canvas;
     pub use crate::delay::DelayLoop;
     pub use crate::flags::{base, size, speed, unit};
     pub use crate::idle::IdleWatch;

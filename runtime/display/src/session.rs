@@ -6,7 +6,6 @@ use std::time::Duration;
 use mariner_runtime::host::{Clock, Note, Video};
 use mariner_runtime::{Cause, Ending, Machine, mips, say};
 
-use crate::canvas::WATCHED_STEPS;
 use crate::delay::DelayLoop;
 use crate::frames::Frames;
 use crate::idle::IdleWatch;
@@ -73,7 +72,7 @@ impl Session {
         let presses = settings.keys.iter().flat_map(|script| &script.presses);
         let presses = presses.map(|press| (Duration::from_millis(press.milliseconds), press.key));
         Ok(Self {
-            frames: Frames::new(Arc::clone(&link), settings, video(machine), has_screen)?,
+            frames: Frames::new(Arc::clone(&link), settings, has_screen)?,
             link,
             settings: settings.clone(),
             keys_are_piped: false,
@@ -112,9 +111,6 @@ impl Session {
         machine.host_mut().flush()?;
         if let Machine::Mips(machine) = machine {
             self.serve_keypad(machine);
-            if machine.steps >= WATCHED_STEPS {
-                machine.memory.end_watch();
-            }
         }
         if self.frames.changes >= FRAMES_OF_ANIMATION && self.frames.last(Moment::Poll).is_none() {
             self.advise_speed(machine);
@@ -128,7 +124,7 @@ impl Session {
         if let Machine::Mips(machine) = &*machine {
             self.look_elsewhere_in_time(machine);
         }
-        self.is_timeless = !is_idle && machine.steps() >= WATCHED_STEPS && !self.keeps_time();
+        self.is_timeless = !is_idle && machine.steps() >= MARS_SPEED / 2 && !self.keeps_time();
         let clock = &mut machine.host_mut().clock;
         let cost = Duration::from_secs_f64(steps as f64 / self.settings.speed.unwrap_or(MARS_SPEED) as f64);
         if *clock != Clock::Real {

@@ -4,7 +4,8 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Sandbox, Use};
+use super::{Rehearsal, Sandbox, Use};
+use crate::platform::files::with_permissions;
 use crate::{Cause, Ending, Interruption};
 
 const FIRST_DESCRIPTOR: usize = 3;
@@ -25,6 +26,8 @@ pub struct OpenMode {
     pub appends: bool,
     /// MARS does not open one name twice.
     pub is_exclusive: bool,
+    /// Those of a new file, if not the usual ones.
+    pub permissions: Option<u32>,
 }
 
 impl OpenMode {
@@ -53,6 +56,7 @@ pub(crate) struct Files {
     open: Vec<Option<OpenFile>>,
     pub sandbox: Option<Sandbox>,
     pub folder: Option<Box<dyn Folder>>,
+    pub rehearsal: Option<Rehearsal>,
     /// How many more bytes may be written.
     pub allowance: u64,
     /// The last error that the guest did not cause.
@@ -61,7 +65,7 @@ pub(crate) struct Files {
 
 impl Default for Files {
     fn default() -> Self {
-        Self { open: Vec::new(), sandbox: None, folder: None, allowance: u64::MAX, failure: None }
+        Self { open: Vec::new(), sandbox: None, folder: None, rehearsal: None, allowance: u64::MAX, failure: None }
     }
 }
 
@@ -89,15 +93,22 @@ impl Files {
             return self.charge(if mode.creates { NEW_FILE_COST } else { 0 }).map(|()| stream);
         }
         let Some(path) = self.locate(name, mode) else { return Ok(None) };
+        let path = match &mut self.rehearsal {
+            Some(rehearsal) => rehearsal.redirect(&path, mode.may_change()),
+            None => Ok(path),
+        };
+        let Some(path) = self.note(path) else { return Ok(None) };
         if mode.creates && !path.exists() {
             self.charge(NEW_FILE_COST)?;
         }
         let mut options = OpenOptions::new();
         options.read(mode.reads).write(mode.may_change()).append(mode.appends && mode.writes);
         options.create(mode.creates).create_new(mode.creates && mode.must_be_new);
+        with_permissions(&mut options, mode.permissions.unwrap_or(0o666));
         let Some(file) = self.note(options.open(&path)).filter(|_| !path.is_dir()) else { return Ok(None) };
         // The standard library will not both truncate and append. A device cannot be truncated, and need not be.
-        if mode.truncates && path.is_file() && self.note(File::create(&path)).is_none() {
+        let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        if mode.truncates && has_contents && self.note(File::create(&path)).is_none() {
             return Ok(None);
         }
         Ok(Some(Box::new(file)))
@@ -164,6 +175,11 @@ impl Files {
             (_, Some(sandbox)) => sandbox.resolve(path, purpose),
             _ => Ok(path.into()),
         }
+    }
+
+    /// A process calls this before it changes anything in the file system.
+    pub fn permit_change(&self) -> Result<(), Ending> {
+        if self.rehearsal.is_some() { Err(Ending::FileLimit) } else { Ok(()) }
     }
 
     pub fn charge(&mut self, bytes: u64) -> Result<(), Ending> {

@@ -5,6 +5,7 @@ mod files;
 mod input;
 mod output;
 mod peripherals;
+mod rehearsal;
 mod sandbox;
 
 use std::ffi::OsString;
@@ -23,6 +24,7 @@ pub(crate) use sandbox::Use;
 use crate::{Cause, Ending};
 use input::Input;
 use output::Output;
+use rehearsal::Rehearsal;
 
 /// How much a guest may write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +116,13 @@ impl Host {
     /// Takes the guest's files from `folder`, and none from the disk.
     pub fn with_folder(mut self, folder: Box<dyn Folder>) -> Self {
         self.files.folder = Some(folder);
+        self
+    }
+
+    /// Makes a run that leaves the disk as it was. A source program changes copies of its files, which are kept in
+    /// `folder`. A process ends with [`Ending::FileLimit`] when it is about to change anything.
+    pub fn rehearsing_in(mut self, folder: std::path::PathBuf) -> Self {
+        self.files.rehearsal = Some(Rehearsal::new(folder));
         self
     }
 
@@ -318,7 +327,8 @@ impl Host {
         }
         let mut line = Vec::new();
         while !self.input.take_line(&mut line) && self.peek_byte()?.is_some() {}
-        Ok(Some(String::from_utf8_lossy(&line).into_owned()))
+        // A service stores each character as a byte, so a line that is not UTF-8 arrives as it was.
+        Ok(Some(String::from_utf8(line).unwrap_or_else(|error| latin1(error.as_bytes()))))
     }
 
     /// Up to `most` bytes: as many as have arrived, after waiting for the first.

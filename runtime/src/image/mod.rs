@@ -5,13 +5,15 @@ mod byte_order;
 mod executable;
 mod source_map;
 mod symbols;
+mod text;
 
 use std::collections::BTreeMap;
 
 pub use byte_order::ByteOrder;
 pub use executable::{Executable, Mapping};
-pub use source_map::{FileId, Origin, SourceFile, SourceMap, Span};
+pub use source_map::{FileId, Origin, SourceFile, SourceMap, Span, Withheld};
 pub use symbols::{Symbol, SymbolKind, Symbols};
+pub use text::Text;
 
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +75,8 @@ pub struct MipsSettings {
     pub self_modifying: bool,
     /// Behave as SPIM does: a return from the entry point exits, and read-char takes one byte.
     pub spim: bool,
+    /// Keep a record of which words have been stored to, even with the value that they had.
+    pub marks_stores: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +86,15 @@ pub struct MarieProgram {
     pub words: Vec<u16>,
     pub input: IoMode,
     pub output: IoMode,
+}
+
+impl Image {
+    /// Turns [`MipsSettings::marks_stores`] on, for the machines and translations that are made from now on.
+    pub fn mark_stores(&mut self) {
+        if let Program::Mips(program) = &mut self.program {
+            program.settings.marks_stores = true;
+        }
+    }
 }
 
 impl MipsProgram {

@@ -1,8 +1,11 @@
 //! Where each word came from.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
-use super::Address;
+use super::{Address, Text};
 
 /// An index into [`SourceMap::files`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,7 +50,36 @@ pub struct SourceMap {
     pub origins: Vec<Origin>,
 }
 
+/// What a built executable knows of a source file whose text it does not carry.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Withheld {
+    absolute_path: String,
+    hash: u64,
+}
+
+fn hash(text: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(text)
+}
+
 impl SourceMap {
+    /// Empties the text of every file.
+    pub fn withhold_text(&mut self) -> Vec<Withheld> {
+        let withhold = |file: &mut SourceFile| Withheld {
+            absolute_path: std::path::absolute(&file.name).unwrap_or_default().display().to_string(),
+            hash: hash(&std::mem::take(&mut file.text)),
+        };
+        self.files.iter_mut().map(withhold).collect()
+    }
+
+    /// Reads back each file that is unchanged, from the current folder or from where it was.
+    pub fn recover_text(&mut self, withheld: &[Withheld]) {
+        for (file, withheld) in self.files.iter_mut().zip(withheld) {
+            let paths = [&file.name, &withheld.absolute_path].into_iter().filter(|path| Path::new(path).is_file());
+            let mut texts = paths.filter_map(|path| std::fs::read(path).ok()).map(|bytes| Text::decode(&bytes).text);
+            file.text = texts.find(|text| hash(text) == withheld.hash).unwrap_or_default();
+        }
+    }
+
     pub fn origin(&self, address: Address) -> Option<&Origin> {
         let origin = self.origins[..self.origins.partition_point(|origin| origin.address <= address)].last()?;
         (address.0 - origin.address.0 < origin.size).then_some(origin)

@@ -121,6 +121,11 @@ impl Process {
         self.memory.read(address, 4)
     }
 
+    /// The numbers of the system calls that it has asked for, and mariner lacks.
+    pub fn refused_calls(&self) -> impl Iterator<Item = u32> {
+        self.kernel.refused.iter().copied()
+    }
+
     pub fn syscall(&mut self) -> Result<(), Interruption> {
         if self.host.is_overdue() {
             return Err(Ending::TimeLimit.into());

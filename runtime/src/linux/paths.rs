@@ -85,6 +85,9 @@ impl Call<'_> {
     fn open_path(&mut self, folder: u32, name: u32, flags: u32, permissions: u32) -> Outcome<Description> {
         let has = |flag: u32| flags & flag != 0;
         let changes = has(ACCESS_MODE | CREATE | TRUNCATE);
+        if changes {
+            self.host.files.permit_change()?;
+        }
         if has(UNNAMED) {
             return Err(Errno::NOT_SUPPORTED.into());
         }
@@ -156,17 +159,20 @@ impl Call<'_> {
     }
 
     pub(super) fn make_folder(&mut self, folder: u32, name: u32) -> Outcome {
+        self.host.files.permit_change()?;
         let path = self.locate(folder, name, Use::Entry)?;
         self.host.files.charge(NEW_FILE_COST)?;
         self.checked(fs::create_dir(path)).map(|()| 0)
     }
 
     pub(super) fn remove(&mut self, folder: u32, name: u32, is_folder: bool) -> Outcome {
+        self.host.files.permit_change()?;
         let path = self.locate(folder, name, Use::Entry)?;
         self.checked(if is_folder { fs::remove_dir(path) } else { fs::remove_file(path) }).map(|()| 0)
     }
 
     pub(super) fn rename(&mut self, names: [(u32, u32); 2]) -> Outcome {
+        self.host.files.permit_change()?;
         let [from, to] = names.map(|(folder, name)| self.locate(folder, name, Use::Entry));
         self.checked(fs::rename(from?, to?)).map(|()| 0)
     }

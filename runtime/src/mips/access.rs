@@ -41,9 +41,13 @@ impl Machine {
     #[inline(always)]
     pub fn store(&mut self, address: Address, size: u32, value: u32) -> Result<(), Cause> {
         match self.memory.quick_write(address, size, value) {
-            Some(()) => Ok(()),
-            None => self.store_slowly(address, size, value),
+            Some(()) => {}
+            None => self.store_slowly(address, size, value)?,
         }
+        if self.settings.marks_stores {
+            self.memory.mark_store(address);
+        }
+        Ok(())
     }
 
     /// The word at an aligned address of data or text, read without any effect on the machine.
@@ -76,7 +80,6 @@ impl Machine {
         self.after_device_store(address, value);
         self.after_lab_access(address, value as u8);
         self.look_out(Access::Store, address, size, value);
-        self.memory.note_store(address);
         Ok(())
     }
 

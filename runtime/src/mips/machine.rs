@@ -46,7 +46,7 @@ impl Machine {
         let mut machine = Self {
             processor: Processor::new(program.entry),
             control: Control::default(),
-            memory: Memory::new(layout),
+            memory: Memory::new(layout, program.settings.marks_stores),
             heap_end: layout.heap_start,
             host,
             settings: program.settings,

@@ -4,6 +4,14 @@ use super::layout::{Layout, Region};
 use crate::image::Address;
 use crate::platform::memory::Reservation;
 
+/// Where the store marks begin: a byte for each word of memory, which a store to that word sets to 1, as in a garbage
+/// collector's card table. No layout has memory here, so only the interpreter and translated code reach them.
+pub const STORE_MARKS: u32 = 0x2000_0000;
+
+fn mark_of(address: u32) -> u32 {
+    STORE_MARKS + address / 4
+}
+
 /// A region and the host memory behind it, which goes on to the end of its last word.
 #[derive(Clone, Copy)]
 struct Mapping {
@@ -44,46 +52,50 @@ pub struct Memory {
     likely: [Mapping; 16],
     mappings: [Mapping; 4],
     backing: Backing,
-    /// The first of some words, and for each whether the program has stored there while it was watched.
-    stored: (Address, Vec<bool>),
-    is_watching: bool,
+    /// The store marks of each of `mappings`, or none if stores are not marked.
+    marks: Vec<Mapping>,
 }
 
 // SAFETY: the mappings point only into `backing`, which moves with them.
 unsafe impl Send for Memory {}
 
 impl Memory {
-    pub(super) fn new(layout: &Layout) -> Self {
-        Self::reserved(layout).unwrap_or_else(|| Self::allocated(layout))
+    pub(super) fn new(layout: &Layout, marks_stores: bool) -> Self {
+        let mut regions = layout.writable().to_vec();
+        if marks_stores {
+            regions.extend(layout.writable().map(|it| Region { first: mark_of(it.first), last: mark_of(it.last) }));
+        }
+        Self::reserved(&regions).unwrap_or_else(|| Self::allocated(&regions))
     }
 
-    fn reserved(layout: &Layout) -> Option<Self> {
-        let (reservation, regions) = (Reservation::new()?, layout.writable());
+    fn reserved(regions: &[Region]) -> Option<Self> {
+        let reservation = Reservation::new()?;
         let opened = regions.iter().all(|region| reservation.open(region.first.into()..u64::from(region.last) + 1));
-        let starts = regions.map(|region| reservation.base().wrapping_add(region.first as usize));
+        let starts = regions.iter().map(|region| reservation.base().wrapping_add(region.first as usize)).collect();
         opened.then(|| Self::assemble(regions, starts, Backing::Reserved(reservation)))
     }
 
-    fn allocated(layout: &Layout) -> Self {
-        let regions = layout.writable();
-        let mut blocks = regions.map(|region| vec![0u32; (region.last - region.first) as usize / 4 + 1]);
-        let mut starts = blocks.each_mut().map(|block| block.as_mut_ptr().cast());
-        if layout.stack == layout.data {
-            starts[1] = starts[0];
-        }
-        Self::assemble(regions, starts, Backing::Allocated(blocks.into()))
+    fn allocated(regions: &[Region]) -> Self {
+        let mut blocks = Vec::from_iter(regions.iter().map(|it| vec![0u32; (it.last - it.first) as usize / 4 + 1]));
+        let own: Vec<*mut u8> = blocks.iter_mut().map(|block| block.as_mut_ptr().cast()).collect();
+        // In a compact layout the stack and the data are one region, listed twice.
+        let first_equal = |region| regions.iter().take_while(|other| *other != region).count();
+        let starts = regions.iter().map(|region| own[first_equal(region)]).collect();
+        Self::assemble(regions, starts, Backing::Allocated(blocks))
     }
 
-    fn assemble(regions: [Region; 4], starts: [*mut u8; 4], backing: Backing) -> Self {
-        let mappings: [Mapping; 4] = std::array::from_fn(|index| {
+    /// `regions` are the layout's four, and then any marks.
+    fn assemble(regions: &[Region], starts: Vec<*mut u8>, backing: Backing) -> Self {
+        let mapping = |index: usize| {
             let Region { first, last } = regions[index];
             Mapping { first, length: last - first + 1, start: starts[index] }
-        });
+        };
+        let mappings: [Mapping; 4] = std::array::from_fn(mapping);
         let mut likely = [Mapping::CLOSED; 16];
         for mapping in mappings.iter().rev() {
             likely[mapping.first as usize >> 28] = *mapping;
         }
-        Self { likely, mappings, backing, stored: Default::default(), is_watching: false }
+        Self { likely, mappings, backing, marks: (mappings.len()..regions.len()).map(mapping).collect() }
     }
 
     /// The host address of guest address 0, unless the reservation was refused.
@@ -102,36 +114,16 @@ impl Memory {
         }
     }
 
-    /// Notes which of `count` words of data the program stores to, even if it changes nothing. Until the watch is
-    /// ended, the machine needs the interpreter.
-    #[doc(hidden)]
-    pub fn watch_stores(&mut self, start: Address, count: usize) {
-        (self.stored, self.is_watching) = ((start, vec![false; count]), true);
-        self.likely[self.mappings[0].first as usize >> 28] = Mapping::CLOSED;
+    /// Marks the word around `address` as stored to, if [stores are marked](crate::image::MipsSettings::marks_stores).
+    pub fn mark_store(&mut self, address: Address) {
+        self.marks.iter().find_map(|marks| Self::write_to(marks, Address(mark_of(address.0)), 1, 1));
     }
 
-    #[doc(hidden)]
-    pub fn end_watch(&mut self) {
-        if std::mem::take(&mut self.is_watching) {
-            self.likely[self.mappings[0].first as usize >> 28] = self.mappings[0];
-        }
-    }
-
-    pub(crate) fn is_watching(&self) -> bool {
-        self.is_watching
-    }
-
-    pub(super) fn note_store(&mut self, address: Address) {
-        let (start, words) = &mut self.stored;
-        if let Some(word) = words.get_mut(address.0.wrapping_sub(start.0) as usize / 4) {
-            *word |= self.is_watching;
-        }
-    }
-
-    /// For each word that was watched, whether a store was seen.
-    #[doc(hidden)]
-    pub fn stored_words(&self) -> &[bool] {
-        &self.stored.1
+    /// For each word from `address` to the end of its region, 1 if it has been stored to and else 0.
+    pub fn store_marks(&self, address: Address) -> Option<&[u8]> {
+        let (start, length) = Self::span(&self.marks, Address(mark_of(address.0)))?;
+        // SAFETY: `span` gives backed bytes, which nothing changes while `self` is borrowed.
+        Some(unsafe { std::slice::from_raw_parts(start, length) })
     }
 
     /// Reads `size` bytes (1, 2 or 4) if the address is aligned and in a common region. A failure is not yet a fault.
@@ -184,12 +176,14 @@ impl Memory {
     /// The bytes from `address` to the end of its region: none if it lies in no region.
     pub fn bytes_from(&self, address: Address) -> &[u8] {
         // SAFETY: `span` gives backed bytes, which nothing changes while `self` is borrowed.
-        self.span(address).map_or(&[], |(start, length)| unsafe { std::slice::from_raw_parts(start, length) })
+        Self::span(&self.mappings, address)
+            .map_or(&[], |(start, length)| unsafe { std::slice::from_raw_parts(start, length) })
     }
 
     pub fn bytes_from_mut(&mut self, address: Address) -> &mut [u8] {
         // SAFETY: `span` gives backed bytes, which nothing else uses while `self` is borrowed.
-        self.span(address).map_or(&mut [], |(start, length)| unsafe { std::slice::from_raw_parts_mut(start, length) })
+        Self::span(&self.mappings, address)
+            .map_or(&mut [], |(start, length)| unsafe { std::slice::from_raw_parts_mut(start, length) })
     }
 
     /// The contents of one of the layout's writable regions.
@@ -197,8 +191,8 @@ impl Memory {
         self.bytes_from(Address(region.first))
     }
 
-    fn span(&self, address: Address) -> Option<(*mut u8, usize)> {
-        self.mappings.iter().find_map(|mapping| {
+    fn span(mappings: &[Mapping], address: Address) -> Option<(*mut u8, usize)> {
+        mappings.iter().find_map(|mapping| {
             Some((mapping.locate(address)?, (mapping.length - (address.0 - mapping.first)) as usize))
         })
     }
@@ -212,7 +206,7 @@ mod tests {
     #[test]
     fn both_backings_hold_each_region_up_to_its_last_word() {
         for layout in [MemoryConfig::Default, MemoryConfig::CompactData].map(MemoryConfig::layout) {
-            for mut memory in [Memory::new(layout), Memory::allocated(layout)] {
+            for mut memory in [Memory::new(layout, false), Memory::allocated(&layout.writable())] {
                 for region in layout.writable() {
                     let last_word = Address(region.last & !3);
                     assert_eq!(memory.write(last_word, 4, 0x1122_3344), Some(()));

@@ -29,7 +29,7 @@ pub use instruction::Instruction;
 pub use lab::Lab;
 pub use layout::{Layout, MemoryConfig};
 pub use machine::Machine;
-pub use memory::Memory;
+pub use memory::{Memory, STORE_MARKS};
 pub use processor::Processor;
 pub use register::{Register, RegisterSet};
 pub use syscall::{Service, SyscallEffects, syscall_effects, syscall_effects_under};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Code, FunctionTable, Tables, Tally};
 use crate::driver::{self, Driver, Engine};
 use crate::host::Sandbox;
-use crate::image::Image;
+use crate::image::{Image, Withheld};
 use crate::{Ending, Host, Machine, platform, report};
 
 const USAGE_STATUS: u8 = 2;
@@ -22,6 +22,10 @@ pub struct Launch {
     pub sandbox: Option<String>,
     /// The display's settings, for the runtime that has one.
     pub display: Option<Vec<u8>>,
+    /// One for each source file, unless the image has their text.
+    pub withheld: Vec<Withheld>,
+    /// By this, `build` knows a file as its own.
+    pub mark: String,
 }
 
 /// All that an executable carries beside its code.
@@ -91,7 +95,7 @@ pub unsafe fn main(
 ) -> c_int {
     // SAFETY: the object holds `length` bytes there, for as long as the process lives.
     let bytes = unsafe { std::slice::from_raw_parts(payload, length) };
-    let (Payload { image, tables, launch }, bytes) =
+    let (Payload { mut image, tables, launch }, bytes) =
         postcard::take_from_bytes(bytes).expect("the object and the runtime are of one build");
     // SAFETY: the object holds one address for each function of its tables, and its code is never unmapped.
     let code = unsafe {
@@ -112,6 +116,9 @@ pub unsafe fn main(
     };
     let (mut machine, mut tally) = (Machine::new(&image, host, &arguments), Tally::default());
     let ending = play(&image, &launch, &mut machine, &mut |machine, until| code.run(machine, until.into(), &mut tally));
+    if !matches!(ending, Ending::Exit(_)) {
+        image.source_map.recover_text(&launch.withheld);
+    }
     // The chain would lack the calls that translated code made. Data that ran as a call still explains a fault.
     let is_data = |call| image.source_map.origin(call).is_some_and(|origin| origin.is_data);
     machine.progress_mut().calls.retain(|&call| code.tables.call_chains || is_data(call));

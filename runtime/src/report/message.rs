@@ -125,6 +125,9 @@ impl Page<'_> {
 
     fn excerpt(&mut self, arrow: &str, span: Span, remark: &str, is_primary: bool) {
         let line = self.image.source_map.line(span);
+        if line.is_empty() {
+            return self.framed(arrow, &[(PLAIN, &position(self.image, span)), (PLAIN, ": "), (PLAIN, remark)]);
+        }
         let column = (span.column as usize).saturating_sub(1);
         let skipped = column.saturating_sub(WIDEST_LINE / 2);
         let part = |from: usize, count: usize| printable(&line.chars().skip(from).take(count).collect::<String>());

@@ -60,11 +60,6 @@ fn grade_after(scratch: &Scratch, before: &str, submissions: &str) -> Outcome {
     crate::support::outcome(shell.current_dir(scratch.path("")), "")
 }
 
-#[track_caller]
-fn assert_stops(outcome: Outcome, status: i32, why: &str) {
-    assert!(outcome.status == status && outcome.stderr.contains(why) && !outcome.stdout.contains("0/1"), "{outcome:?}");
-}
-
 #[test]
 fn a_slow_syscall_does_not_outlast_the_time_limit() {
     // Without a look at the clock in each syscall, the limit on steps would come first.
@@ -118,5 +113,41 @@ fn a_link_to_anothers_folder_is_refused() {
     assert_passes(scratch.mariner("test suite.toml own/", ""));
     for name in ["copied", "copied/", "copied/."] {
         assert_fails(scratch.mariner(&format!("test suite.toml {name}"), ""), "is outside the files");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nothing_that_an_executable_leaves_in_its_folder_touches_another_result() {
+    let scratch = Scratch::with(&[("suite.toml", &WANTS_5.repeat(2)), ("good.asm", PRINTS_5)]);
+    // It prints 5 only if the folder was empty.
+    let nests = r#"int main() {
+        int fresh = mkdir("deep", 0700) == 0;
+        char name[200] = "deep";
+        for (int i = 0; i < 30 && chdir(name) == 0; i++) sprintf(name, "%0190d", i), mkdir(name, 0700);
+        close(open("locked", O_CREAT | O_WRONLY, 0)), mkdir("shut", 0), printf("%d", 5 * fresh);
+    }"#;
+    let sparse = r#"int main() { int f = creat("a", 0600); lseek(f, 2000000000, 0), write(f, "x", 1), puts("5"); }"#;
+    if crate::tools::compile_c(&scratch, "nests", nests) && crate::tools::compile_c(&scratch, "sparse", sparse) {
+        let csv = scratch.mariner("test suite.toml nests sparse good.asm --format csv", "");
+        assert!(csv.stdout.ends_with("\r\nnests,2,2,1,1\r\nsparse,0,2,0,0\r\ngood.asm,2,2,1,1\r\n"), "{csv:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_executable_gets_no_mark_for_what_cannot_be_checked_or_run() {
+    let scratch = Scratch::with(&[]);
+    if !crate::tools::compile_c(&scratch, "a", r#"int main() { syscall(4999), puts("5"); }"#) {
+        return;
+    }
+    let grade = |suite: &str| {
+        scratch.write("suite.toml", suite);
+        scratch.mariner("test suite.toml a", "")
+    };
+    assert_passes(grade(WANTS_5));
+    assert_stops(grade("[[case]]\nstdout = '6'"), 70, "after the system call 4999");
+    for demand in ["forbid = ['addiu']", "forbid = ['$s0']", "no_data = true", "require = ['addiu']", "strict = true"] {
+        assert_stops(grade(&format!("{WANTS_5}{demand}")), 70, "needs assembly source");
     }
 }

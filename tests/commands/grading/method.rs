@@ -67,3 +67,24 @@ fn strict_checks_know_what_the_case_gave() {
     assert_fails(store("'ab'", "sw $zero, ($a0)"), "at offset 3, but it has 3 bytes");
     assert_fails(store("['ab']", "lw $t0, ($a0)\nsb $zero, 3($t0)"), "at offset 3, but it has 3 bytes");
 }
+
+#[test]
+fn a_register_can_be_forbidden() {
+    let suite = "[[case]]\nforbid = ['$s0', '$f1']";
+    assert_passes(grade(suite, "li $s1, 1 # not $s0"));
+    assert_fails(grade(suite, "nop\nmove $t0, $16"), "a.txt:2:1: `$s0` is not allowed");
+    assert_fails(grade(suite, "add.d $f0, $f2, $f2"), "`$f1` is not allowed");
+    assert_stops(grade("[[case]]\nforbid = ['$s9']", "nop"), 2, "there is no register `$s9`");
+}
+
+#[test]
+fn a_forbidden_instruction_cannot_be_run_as_data() {
+    assert_fails(grade("[[case]]\nforbid = ['Subt']", "Load X\nHEX 4003\nHalt\nX, DEC 1"), "`Subt` is not allowed");
+    assert_passes(grade("[[case]]\nforbid = ['Subt']", "Load X\nHalt\nX, HEX 4003"));
+    let patches = "# mariner: --self-modifying\nli $t0, 0x01090018\nsw $t0, slot\nslot: nop";
+    assert_fails(grade("[[case]]\nforbid = ['mult']", patches), "a.txt:4:7: `mult` is not allowed");
+    assert_fails(
+        grade("[[case]]\nno_data = true", "# mariner: --spim\nmain: jr $ra\n.word 5"),
+        "`.word` is not allowed",
+    );
+}

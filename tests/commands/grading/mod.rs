@@ -2,6 +2,7 @@
 
 mod blame;
 mod calls;
+mod labels;
 mod method;
 mod reports;
 mod suites;
@@ -23,6 +24,11 @@ fn assert_passes(outcome: Outcome) {
 #[track_caller]
 fn assert_fails(outcome: Outcome, why: &str) {
     assert!(outcome.status == 1 && outcome.stdout.contains(why), "{}{}", outcome.stdout, outcome.stderr);
+}
+
+#[track_caller]
+fn assert_stops(outcome: Outcome, status: i32, why: &str) {
+    assert!(outcome.status == status && outcome.stderr.contains(why) && !outcome.stdout.contains("0/1"), "{outcome:?}");
 }
 
 fn printing(text: &str) -> String {
@@ -103,4 +109,15 @@ fn a_case_presses_keys_and_expects_a_picture() {
     assert_passes(scratch.mariner("test right.toml a.asm", ""));
     let why = "4 pixels differ; the first, at x 0 and y 0, should be 0x000061, but is 0x000062";
     assert_fails(scratch.mariner("test wrong.toml a.asm", ""), why);
+}
+
+#[test]
+fn a_case_may_end_where_its_input_does() {
+    let (suite, doubles) =
+        ("[[case]]\nstdin = \"1\\n2\\n\"\n", "Top, Input\nStore X\nAdd X\nOutput\nJump Top\nX, DEC 0");
+    assert_fails(grade(&format!("{suite}stdout = \"2\\n4\""), doubles), "`stop_at_end_of_input = true`");
+    let stopping = |stdout: &str| format!("{suite}stop_at_end_of_input = true\nstdout = {stdout:?}");
+    assert_passes(grade(&stopping("2\n4"), doubles));
+    assert_fails(grade(&stopping("2\n5"), doubles), "differs at line 2");
+    assert_passes(grade(&stopping("12"), "x: li $v0, 5\nsyscall\nmove $a0, $v0\nli $v0, 1\nsyscall\nj x"));
 }

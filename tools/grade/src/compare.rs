@@ -55,6 +55,11 @@ impl Expected {
     }
 }
 
+/// Bytes that are not UTF-8 become the characters of those numbers, so that different bytes never compare equal.
+pub fn output_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
+}
+
 pub fn check_text(subject: &str, expected: &str, found: &str, mode: Mode) -> Result<(), String> {
     let same_words = || expected.split_whitespace().eq(found.split_whitespace());
     if expected == found || mode == Mode::Whitespace && same_words() {

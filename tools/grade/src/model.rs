@@ -6,11 +6,13 @@ use mariner_assembler::diagnostic::{Diagnostics, Problem};
 use mariner_runtime::Machine;
 use toml_edit::{DocumentMut, InlineTable, Item, value};
 
+use crate::assessment::Failure;
 use crate::compare::Mode;
 use crate::run::{Finished, Runner};
 use crate::state::State;
-use crate::suite::{Case, Suite, Value};
-use crate::{Failure, submission};
+use crate::submission;
+use crate::suite::{Case, Suite};
+use crate::value::Value;
 
 /// The suite with the missing expectations added to its text. The model must meet those that are there.
 /// The error is a whole message.
@@ -23,24 +25,17 @@ pub fn fill_from_model(suite: &Suite, model: &Path) -> Result<Suite, String> {
     for driver in suite.drivers() {
         let assembled = submission::assemble(suite, driver, &model).map_err(message)?;
         let runner = Runner::new(suite, &assembled, &model, &std::env::temp_dir()).map_err(message)?;
-        for (index, case) in suite.cases.iter().enumerate().filter(|(_, case)| case.driver.as_ref() == driver) {
-            fill(&mut document["case"][index], case, &runner).map_err(|failure| match failure {
-                Failure::System(_) => message(failure),
-                _ => {
-                    let place = suite.mistake(case, "the model solution fails this case");
-                    format!("{place}{}\n", message(failure).trim_end())
-                }
+        for (index, case) in suite.cases_of(driver) {
+            fill(&mut document["case"][index], case, &runner).map_err(|failure| {
+                format!("{}{}", suite.mistake(case, "the model solution fails this case"), message(failure))
             })?;
         }
     }
     Suite::parse(&suite.path, document.to_string()).map_err(|errors| errors.to_string())
 }
 
-fn message(failure: Failure) -> String {
-    match failure {
-        Failure::Student(why) | Failure::NotGraded(why) => why,
-        Failure::System(why) => format!("error: {why}\n"),
-    }
+fn message((Failure::Student(why) | Failure::NotGraded(why)): Failure) -> String {
+    format!("{}\n", why.trim_end())
 }
 
 fn fill(table: &mut Item, case: &Case, runner: &Runner) -> Result<(), Failure> {

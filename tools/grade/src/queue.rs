@@ -7,13 +7,12 @@ use std::sync::{Mutex, mpsc};
 
 /// How far the workers may get ahead of the submission that is to be reported next. This keeps memory flat.
 const LOOKAHEAD: usize = 256;
-pub const WORKER_STACK_BYTES: usize = 8 << 20;
 
 /// Each thread makes one worker, and gives it paths until none is left or `take` has failed.
 pub fn in_order<T: Send, W: FnMut(&Path) -> T>(
     paths: &[PathBuf],
     new_worker: impl Fn() -> W + Sync,
-    mut take: impl FnMut(T) -> io::Result<()>,
+    mut take: impl FnMut(&Path, T) -> io::Result<()>,
 ) -> io::Result<()> {
     let (announce, in_order) = mpsc::sync_channel(LOOKAHEAD);
     let queue = Mutex::new((paths.iter(), Some(announce)));
@@ -32,8 +31,11 @@ pub fn in_order<T: Send, W: FnMut(&Path) -> T>(
         // Owned here, so that an early return hangs up on the workers before they are joined.
         let in_order = in_order;
         for _ in 0..cores.min(paths.len()).max(1) {
-            std::thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work)?;
+            std::thread::Builder::new().spawn_scoped(scope, work)?;
         }
-        in_order.into_iter().try_for_each(|result| take(result.recv().map_err(io::Error::other)?))
+        in_order
+            .into_iter()
+            .zip(paths)
+            .try_for_each(|(result, path)| take(path, result.recv().map_err(io::Error::other)?))
     })
 }

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use mariner_assembler::assemble::included_paths;
-use mariner_assembler::assemble::{self, Assembled, Options};
+use mariner_assembler::assemble::{self, Analysis, Assembled, Options, included_paths};
 use mariner_assembler::diagnostic::{Diagnostic, Diagnostics, Limit, Problem};
 use mariner_assembler::source::{self, Disk, FileStore, ReadError, limits};
 
-use crate::{Failure, Suite};
+use crate::assessment::Failure;
+use crate::suite::Suite;
 
 const EXTENSIONS: [&str; 3] = ["asm", "s", "mas"];
 
@@ -18,14 +18,28 @@ fn unreadable(path: &Path, cause: ReadError) -> Problem {
     Problem::Unreadable { path: path.display().to_string(), cause }
 }
 
-/// `root` is the submission's file or folder.
+/// The files to assemble, and how. `root` is the submission's file or folder.
+fn program(suite: &Suite, driver: Option<&PathBuf>, root: &Path) -> Result<(Vec<PathBuf>, Options), Problem> {
+    let files = driver.into_iter().chain(&own_files(suite, root)?).chain(&suite.with).cloned().collect();
+    Ok((files, Options { confine_to: Some(vec![root.to_owned()]), ..suite.options.clone() }))
+}
+
+/// Its labels, whether or not it assembles. `None` if it has no source to read.
+pub fn analyse(suite: &Suite, driver: Option<&PathBuf>, root: &Path) -> Option<Analysis> {
+    let (files, options) = program(suite, driver, root).ok()?;
+    Some(assemble::analyse(&Disk, &files, &options)).filter(|it| it.files.iter().any(|file| !suite.is_teachers(file)))
+}
+
 pub fn assemble(suite: &Suite, driver: Option<&PathBuf>, root: &Path) -> Result<Assembled, Failure> {
     let attempt = || {
-        let own = own_files(suite, root)?;
-        let files: Vec<_> = driver.into_iter().chain(&own).chain(&suite.with).cloned().collect();
-        assemble::files(&files, &Options { confine_to: Some(vec![root.to_owned()]), ..suite.options.clone() })
+        let (files, options) = program(suite, driver, root)?;
+        let mut assembled = assemble::files(&files, &options)?;
+        if suite.cases_of(driver).any(|(_, case)| case.picture.is_some()) {
+            assembled.image.mark_stores();
+        }
+        Ok(assembled)
     };
-    attempt().map_err(|errors| {
+    attempt().map_err(|errors: Diagnostics| {
         let blame = |error: &Diagnostic| is_not_students(suite, &errors, error);
         if errors.all().iter().any(blame) { Failure::NotGraded(errors.to_string()) } else { errors.to_string().into() }
     })

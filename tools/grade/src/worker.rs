@@ -1,7 +1,7 @@
 //! Grades in other processes, one for each core. Running out of memory ends a process, and only so can it be survived.
 //!
-//! Each message is a line of JSON. A worker is sent a [`Briefing`] and says that it is ready; then it is sent one path
-//! at a time, and sends back an [`Answer`] for each.
+//! Each message is a line of JSON. A worker is sent a [`Setup`] and says that it is ready; then it is sent one path
+//! at a time, and sends back an [`Assessment`] for each.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
@@ -15,19 +15,21 @@ use mariner_runtime::platform::stopping;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Assessment, Suite, assess, queue};
+use crate::assess::assess;
+use crate::assessment::{Assessment, Failure};
+use crate::queue;
+use crate::suite::Suite;
+
+const STACK_BYTES: usize = 8 << 20;
 
 /// Paths travel as `OsString`, which need not be UTF-8.
 #[derive(Deserialize, Serialize)]
-struct Briefing {
+struct Setup {
     suite_path: OsString,
     /// With what a model has filled in.
     suite_text: String,
     temporary: OsString,
 }
-
-/// An error is the system's.
-type Answer = Result<Assessment, String>;
 
 fn send(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(message)?;
@@ -47,21 +49,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The workers' processes.
-type Crew = Mutex<Vec<Weak<Mutex<Child>>>>;
+type Pool = Mutex<Vec<Weak<Mutex<Child>>>>;
 
 /// Does `work`. If this process is asked to end meanwhile, its workers are ended, so that nothing waits for them.
-fn with_crew(work: impl FnOnce(&Crew) -> io::Result<()>) -> io::Result<()> {
-    let crew = &Crew::default();
+fn with_pool(work: impl FnOnce(&Pool) -> io::Result<()>) -> io::Result<()> {
+    let pool = &Pool::default();
     std::thread::scope(|scope| {
         let (_working, done) = mpsc::channel::<()>();
         std::thread::Builder::new().spawn_scoped(scope, move || {
             while done.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 if stopping::requested().is_some() {
-                    lock(crew).iter().filter_map(Weak::upgrade).for_each(|process| _ = lock(&process).kill());
+                    lock(pool).iter().filter_map(Weak::upgrade).for_each(|process| _ = lock(&process).kill());
                 }
             }
         })?;
-        work(crew)
+        work(pool)
     })
 }
 
@@ -72,13 +74,13 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(mut command: Command, briefing: &Briefing, crew: &Crew) -> io::Result<Self> {
+    fn start(mut command: Command, setup: &Setup, pool: &Pool) -> io::Result<Self> {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (requests, answers) = process.stdin.take().zip(process.stdout.take()).expect("both are piped");
         let process = Arc::new(Mutex::new(process));
-        lock(crew).push(Arc::downgrade(&process));
+        lock(pool).push(Arc::downgrade(&process));
         let mut worker = Self { process, requests, answers: BufReader::new(answers) };
-        worker.ask::<()>(briefing).ok_or_else(|| io::Error::other("it ended before it was ready"))?;
+        worker.ask::<()>(setup).ok_or_else(|| io::Error::other("it ended before it was ready"))?;
         Ok(worker)
     }
 
@@ -107,63 +109,65 @@ pub fn assess_all(
     suite: &Suite,
     paths: &[PathBuf],
     command: impl Fn() -> Command + Sync,
-    take: impl FnMut(Assessment) -> io::Result<()>,
+    take: impl FnMut(&Path, Assessment) -> io::Result<()>,
 ) -> io::Result<()> {
-    stopping::uninterrupted(|| with_crew(|crew| assess_with(crew, suite, paths, command, take)))
+    stopping::uninterrupted(|| with_pool(|pool| assess_with(pool, suite, paths, command, take)))
 }
 
 fn assess_with(
-    crew: &Crew,
+    pool: &Pool,
     suite: &Suite,
     paths: &[PathBuf],
     command: impl Fn() -> Command + Sync,
-    mut take: impl FnMut(Assessment) -> io::Result<()>,
+    mut take: impl FnMut(&Path, Assessment) -> io::Result<()>,
 ) -> io::Result<()> {
     // Made here, so that it is removed even if a worker dies.
     let temporary = tempfile::Builder::new().prefix("mariner-").tempdir();
     let temporary = temporary.map_err(|error| io::Error::other(format!("cannot make a scratch folder: {error}")))?;
-    let briefing = Briefing {
+    let setup = Setup {
         suite_path: suite.path.clone().into(),
         suite_text: suite.text().to_owned(),
         temporary: temporary.path().into(),
     };
     let ask = |idle: &mut Option<Worker>, path: &Path| {
-        let worker = idle.take().map_or_else(|| Worker::start(command(), &briefing, crew), Ok);
+        let worker = idle.take().map_or_else(|| Worker::start(command(), &setup, pool), Ok);
         let mut worker = worker.map_err(|error| format!("cannot start a process to grade in: {error}"))?;
-        let Some(answer) = worker.ask::<Answer>(&path.as_os_str()) else {
+        let Some(assessment) = worker.ask::<Assessment>(&path.as_os_str()) else {
             let why = format!("the process that graded it died ({}); it may have run out of memory", worker.end());
-            return Ok(Assessment::not_graded(suite, path, &why));
+            return Ok(Failure::NotGraded(why).into());
         };
-        *idle = answer.as_ref().is_ok_and(|assessment| !assessment.has_stray_thread).then_some(worker);
-        answer
+        *idle = (!assessment.retires_worker).then_some(worker);
+        Ok::<_, String>(assessment)
     };
     let new_worker = || {
         let (mut idle, ask) = (None, &ask);
         move |path: &Path| ask(&mut idle, path)
     };
-    queue::in_order(paths, new_worker, |result| match stopping::requested() {
+    queue::in_order(paths, new_worker, |path, result| match stopping::requested() {
         Some(_) => Err(io::ErrorKind::Interrupted.into()),
-        None => take(result.map_err(io::Error::other)?),
+        None => take(path, result.map_err(io::Error::other)?),
     })
 }
 
 /// Grades for [`assess_all`], which is at the other end of standard input and output. It limits the memory of the whole
 /// process.
 pub fn serve() -> io::Result<()> {
-    let work = || {
-        let (mut requests, mut answers) = (io::stdin().lock(), io::stdout().lock());
-        let Some(briefing) = receive::<Briefing>(&mut requests)? else { return Ok(()) };
-        let suite = Suite::parse(briefing.suite_path.as_ref(), briefing.suite_text).map_err(io::Error::other)?;
-        #[cfg(target_os = "linux")]
-        limit_memory(suite.max_memory)?;
-        send(&mut answers, &())?;
-        while let Some(path) = receive::<OsString>(&mut requests)? {
-            send(&mut answers, &assess(&suite, path.as_ref(), briefing.temporary.as_ref()))?;
-        }
-        Ok(())
-    };
-    let thread = std::thread::Builder::new().stack_size(queue::WORKER_STACK_BYTES).spawn(work)?;
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let mut requests = io::stdin().lock();
+    let Some(setup) = receive::<Setup>(&mut requests)? else { return Ok(()) };
+    let suite = Suite::parse(setup.suite_path.as_ref(), setup.suite_text).map_err(io::Error::other)?;
+    #[cfg(target_os = "linux")]
+    limit_memory(suite.max_memory)?;
+    let ((submit, paths), temporary) = (mpsc::channel::<OsString>(), PathBuf::from(&setup.temporary));
+    let grade =
+        move || paths.iter().try_for_each(|path| send(&mut io::stdout(), &assess(&suite, path.as_ref(), &temporary)));
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(grade)?;
+    send(&mut io::stdout(), &())?;
+    while let Some(path) = receive(&mut requests)? {
+        submit.send(path).map_err(io::Error::other)?;
+    }
+    // A parent that lives kills its workers, so this one has been killed. Returning ends the grading thread too.
+    let _ = std::fs::remove_dir_all(setup.temporary);
+    Ok(())
 }
 
 /// This limit counts writable memory, and so not the 4 GiB of addresses that a guest only reserves.

@@ -55,6 +55,7 @@ impl Storage {
         match (self, machine) {
             (Self::Word(address), Machine::Mips(machine)) => {
                 let written = machine.memory.write(address, 4, value as u32);
+                machine.memory.mark_store(address);
                 written.or_else(|| machine.store(address, 4, value as u32).ok());
             }
             (Self::Control(number), Machine::Mips(machine)) => {

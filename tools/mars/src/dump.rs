@@ -3,21 +3,22 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use mariner_compiler::output;
-use mariner_runtime::image::{Address, Image, Origin};
+use mariner_assembler::source;
+use mariner_runtime::image::{Address, Image, Origin, Program, Segment};
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::{Instruction, Machine};
 
 use super::display::{ascii_cells, is_text};
 use super::request::{Dump, Range};
-use super::simulate::WrittenBlocks;
 
 const FORMATS: [&str; 6] = ["HexText", "BinaryText", "AsciiText", "Binary", "HEX", "SegmentWindow"];
+
+/// MARS allocates data in blocks when they are first written, and a dump ends at the first missing one.
+const BLOCK_BYTES: u32 = 4096;
 
 pub struct Memory<'a> {
     pub image: &'a Image,
     pub machine: &'a Machine,
-    pub written: &'a WrittenBlocks,
 }
 
 impl Dump {
@@ -38,8 +39,8 @@ impl Dump {
             }
             _ => return writeln!(out, "This segment has not been written to, there is nothing to dump."),
         };
-        if output::is_one_of(Path::new(file), &output::sources_of(memory.image)) {
-            return fail(format!("file {file} is the program's source"));
+        if source::is_input(Path::new(file), memory.image.source_map.files.iter().map(|file| &file.name)) {
+            return fail(format!("file {file} is the program's source or input"));
         }
         match std::fs::File::create(file).map(|mut file| file.write_all(&memory.formatted(format, start, &words))) {
             Ok(Ok(())) => Ok(()),
@@ -60,15 +61,28 @@ impl Memory<'_> {
         };
         let mut words = Vec::new();
         for address in (start..end).step_by(4).map(Address) {
-            let starts_block = words.is_empty() || address.0.is_multiple_of(WrittenBlocks::BYTES);
+            let starts_block = words.is_empty() || address.0.is_multiple_of(BLOCK_BYTES);
             match (self.machine.peek(address), is_text(self.machine, address)) {
                 (None, true) => break,
                 (None, false) => return Err(address),
-                (Some(_), false) if starts_block && !self.written.holds(self.machine, address) => break,
+                (Some(_), false) if starts_block && !self.is_block_written(address) => break,
                 (Some(word), _) => words.push(word),
             }
         }
         Ok((Address(start), words))
+    }
+
+    /// By the assembler, by the loading of arguments, or by the program.
+    fn is_block_written(&self, address: Address) -> bool {
+        let block = |address: Address| address.0 / BLOCK_BYTES;
+        let covers = |data: &Segment<u8>| {
+            (block(data.start)..=block(data.start.offset(data.contents.len() as i32 - 1))).contains(&block(address))
+        };
+        let any_set = |bytes: &[u8], count: u32| bytes.iter().take(count as usize).any(|&byte| byte != 0);
+        let (start, memory) = (Address(block(address) * BLOCK_BYTES), &self.machine.memory);
+        matches!(&self.image.program, Program::Mips(program) if program.data.iter().any(covers))
+            || any_set(memory.bytes_from(start), BLOCK_BYTES)
+            || memory.store_marks(start).is_some_and(|marks| any_set(marks, BLOCK_BYTES / 4))
     }
 
     fn formatted(&self, format: &str, start: Address, words: &[u32]) -> Vec<u8> {

@@ -12,7 +12,6 @@ use std::path::PathBuf;
 use mariner_runtime::image::Image;
 use mariner_runtime::{Ending, Host, Machine};
 use request::Request;
-use simulate::WrittenBlocks;
 
 use mariner_assembler::assemble::{self, Assembled};
 use mariner_assembler::diagnostic::{Diagnostics, Problem};
@@ -81,17 +80,18 @@ fn act(words: &[String], banner: bool, out: &mut impl Write) -> io::Result<u8> {
         return Ok(0);
     }
     let image = if request.files.is_empty() { None } else { assemble_and_report(&request, out)? };
-    let Some(image) = image else {
+    let Some(mut image) = image else {
         request.dumps.iter().try_for_each(|dump| dump.save(None, out))?;
         return Ok(if request.files.is_empty() { 0 } else { request.assembly_error_status });
     };
+    if request.dumps.iter().any(|dump| !dump.is_of_text()) {
+        image.mark_stores();
+    }
     let arguments = if request.assemble_only { &[][..] } else { &request.arguments };
     let mut machine = Machine::new(&image, Host::standard(), arguments);
-    let mut written = WrittenBlocks::of(&image);
-    let status =
-        if request.assemble_only { 0 } else { run_and_report(&request, &image, &mut machine, &mut written, out)? };
+    let status = if request.assemble_only { 0 } else { run_and_report(&request, &image, &mut machine, out)? };
     if let Machine::Mips(machine) = &machine {
-        let memory = dump::Memory { image: &image, machine, written: &written };
+        let memory = dump::Memory { image: &image, machine };
         request.dumps.iter().try_for_each(|dump| dump.save(Some(&memory), out))?;
     }
     Ok(status)
@@ -135,15 +135,9 @@ fn assemble_files(request: &Request) -> Result<Assembled, Diagnostics> {
     })
 }
 
-fn run_and_report(
-    request: &Request,
-    image: &Image,
-    machine: &mut Machine,
-    written: &mut WrittenBlocks,
-    out: &mut impl Write,
-) -> io::Result<u8> {
+fn run_and_report(request: &Request, image: &Image, machine: &mut Machine, out: &mut impl Write) -> io::Result<u8> {
     out.flush()?;
-    let (ending, count) = simulate::run(request, image, machine, written);
+    let (ending, count) = simulate::run(request, image, machine);
     let status = match machine.host_mut().flush().err().unwrap_or(ending) {
         Ending::Exit(status) => status,
         Ending::Fault(fault) => {

@@ -1,39 +1,14 @@
-//! Runs the program, keeping two things that MARS keeps: its count for `ic`, and which memory was written.
+//! Runs the program, and counts its instructions as MARS does for `ic`.
 
 use mariner_runtime::driver::{self, Driver};
 use mariner_runtime::image::{Address, Image, MipsProgram, Program};
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::{self, Instruction, Op};
 use mariner_runtime::{Access, Ending, Machine};
-use rustc_hash::FxHashSet;
 
 use super::request::Request;
 use mariner_compiler::Options;
 use mariner_compiler::engine::{Choice, Engine};
-
-/// For a dump, stores are watched for this long. Later, a block counts as written if it is not all zero.
-const WATCHED_STEPS: u64 = 200_000;
-
-/// MARS allocates data in blocks when they are first written, and a dump ends at the first missing one.
-pub struct WrittenBlocks(FxHashSet<u32>);
-
-impl WrittenBlocks {
-    pub const BYTES: u32 = 4096;
-
-    pub fn of(image: &Image) -> Self {
-        let Program::Mips(program) = &image.program else { return Self(FxHashSet::default()) };
-        let blocks = program.data.iter().flat_map(|segment| {
-            segment.start.0 / Self::BYTES..=segment.start.offset(segment.contents.len() as i32 - 1).0 / Self::BYTES
-        });
-        Self(blocks.collect())
-    }
-
-    pub fn holds(&self, machine: &mips::Machine, address: Address) -> bool {
-        let block = address.0 / Self::BYTES;
-        let bytes = machine.memory.bytes_from(Address(block * Self::BYTES));
-        self.0.contains(&block) || bytes.iter().take(Self::BYTES as usize).any(|&byte| byte != 0)
-    }
-}
 
 /// What `ic` counts: reads of user text, other than a read of the address just read.
 #[derive(Default)]
@@ -72,10 +47,9 @@ fn translation_options(request: &Request) -> Options {
 }
 
 /// How the run ended, and MARS's count of its instructions.
-pub fn run(request: &Request, image: &Image, machine: &mut Machine, written: &mut WrittenBlocks) -> (Ending, u64) {
+pub fn run(request: &Request, image: &Image, machine: &mut Machine) -> (Ending, u64) {
     let watched = match &image.program {
         Program::Mips(program) if request.count && !reads_once_per_step(program) => u64::MAX,
-        _ if request.dumps.iter().any(|dump| !dump.is_of_text()) => WATCHED_STEPS,
         // The first read is missed if it is of address 0.
         _ => 1,
     };
@@ -84,7 +58,7 @@ pub fn run(request: &Request, image: &Image, machine: &mut Machine, written: &mu
     let mut has_ended_watched = false;
     let watch_then_run = driver::from_fn(|machine, until, tally| {
         if let Machine::Mips(machine) = machine
-            && let Some(ending) = watch(machine, watched.min(until.earliest()), &mut reads, written)
+            && let Some(ending) = watch(machine, watched.min(until.earliest()), &mut reads)
         {
             has_ended_watched = true;
             return Some(ending);
@@ -100,13 +74,8 @@ pub fn run(request: &Request, image: &Image, machine: &mut Machine, written: &mu
     (ending, reads.count + machine.steps().saturating_sub(watched) + u64::from(ran_off))
 }
 
-/// Runs one instruction at a time, noting what each reads and writes.
-fn watch(
-    machine: &mut mips::Machine,
-    until: u64,
-    reads: &mut TextReads,
-    written: &mut WrittenBlocks,
-) -> Option<Ending> {
+/// Runs one instruction at a time, noting what each reads.
+fn watch(machine: &mut mips::Machine, until: u64, reads: &mut TextReads) -> Option<Ending> {
     while machine.steps < until {
         reads.note(machine, machine.pc);
         // Every load and store has the top bit set, which spares decoding the rest.
@@ -116,9 +85,7 @@ fn watch(
         {
             let base = machine.get(instruction.general(Field::S));
             let address = Address(base).offset(instruction.signed_immediate());
-            if access.direction == Access::Store {
-                written.0.insert(address.0 / WrittenBlocks::BYTES);
-            } else if machine.settings.self_modifying {
+            if access.direction == Access::Load && machine.settings.self_modifying {
                 reads.note(machine, address);
             }
         }

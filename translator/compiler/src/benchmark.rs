@@ -17,19 +17,14 @@ use crate::options::{Error, Options};
 pub struct Timings {
     pub instructions: u64,
     pub ending: Ending,
-    /// Whether both engines printed the same and ended in the same way.
-    pub agreed: bool,
-    pub interpreted: Duration,
+    /// `None` for a process that changes files, which is run only once.
+    pub interpreted: Option<Duration>,
+    /// Whether the engines printed different things, or ended in different ways.
+    pub disagreed: bool,
     pub translation: Duration,
     pub native: Duration,
-}
-
-/// What the translated run left to the interpreter.
-#[non_exhaustive]
-pub struct Fallback {
-    pub instructions: u64,
-    /// Where the interpreter took over, with how many instructions it ran from there in all, the most first.
-    pub places: Vec<(Address, u64)>,
+    /// Where the interpreter took over from translated code, with how many instructions it ran from there, the most first.
+    pub fallbacks: Vec<(Address, u64)>,
 }
 
 /// Stands for all that was printed, in flat memory: its length and its FNV-1a hash.
@@ -49,21 +44,13 @@ impl Write for Digest {
     }
 }
 
-/// `host` is called once for each engine, and must give the same input, clock and seed each time.
-pub fn run(image: &Image, args: &[String], max_steps: Option<u64>, host: impl Fn() -> Host) -> Result<Timings, Error> {
-    measure(image, args, max_steps, host).map(|(timings, _)| timings)
-}
-
-/// As [`run`], and says what was interpreted in spite of translation.
-pub fn measure(
-    image: &Image,
-    args: &[String],
-    max_steps: Option<u64>,
-    host: impl Fn() -> Host,
-) -> Result<(Timings, Fallback), Error> {
-    let time = |engine: &mut dyn FnMut(&mut Machine, Until, &mut Tally) -> Option<Ending>| {
+/// The hosts are the interpreter's, which should be [rehearsing](Host::rehearsing_in), and translated code's. They must
+/// give the same input, clock and seed.
+pub fn measure(image: &Image, args: &[String], max_steps: Option<u64>, hosts: [Host; 2]) -> Result<Timings, Error> {
+    let [rehearsing, real] = hosts;
+    let time = |host, engine: &mut dyn FnMut(&mut Machine, Until, &mut Tally) -> Option<Ending>| {
         let printed = Digest::default();
-        let mut machine = Machine::new(image, host(), args);
+        let mut machine = Machine::new(image, host, args);
         machine.host_mut().write_to(Box::new(printed.clone()));
         let start = Instant::now();
         let ending = Driver::new(driver::from_fn(engine)).max_steps(max_steps).run(&mut machine);
@@ -72,18 +59,26 @@ pub fn measure(
         ((ending, printed), time, machine.steps())
     };
     let (expected, interpreted, instructions) =
-        time(&mut |machine, until, tally| Interpreter.run(machine, until, tally));
+        time(rehearsing, &mut |machine, until, tally| Interpreter.run(machine, until, tally));
+    let is_cut_short = expected.0 == Ending::FileLimit;
     let start = Instant::now();
-    let counting = driver::counting(max_steps.is_some(), false);
+    let counting = driver::counting(max_steps.is_some(), is_cut_short);
     let code = Translation::new(image, &Options { counting, ..Options::default() })?;
     let translation = start.elapsed();
     let mut places = FxHashMap::<Address, u64>::default();
     let mut note = |stretch: Stretch| *places.entry(stretch.start).or_default() += stretch.steps;
     let mut watch = Watch::default().at_every_exit(&mut note);
-    let (outcome, native, _) = time(&mut |machine, until, tally| code.run_watched(machine, until, tally, &mut watch));
+    let (outcome, native, counted) =
+        time(real, &mut |machine, until, tally| code.run_watched(machine, until, tally, &mut watch));
     let mut places = Vec::from_iter(places);
     places.sort_unstable_by_key(|&(address, steps)| (Reverse(steps), address));
-    let fallback = Fallback { instructions: places.iter().map(|place| place.1).sum(), places };
-    let agreed = outcome == expected;
-    Ok((Timings { instructions, agreed, ending: expected.0, interpreted, translation, native }, fallback))
+    Ok(Timings {
+        instructions: if is_cut_short { counted } else { instructions },
+        disagreed: !is_cut_short && outcome != expected,
+        ending: outcome.0,
+        interpreted: (!is_cut_short).then_some(interpreted),
+        translation,
+        native,
+        fallbacks: places,
+    })
 }

@@ -23,7 +23,6 @@ mod marie;
 mod mips;
 mod optimise;
 mod options;
-pub mod output;
 mod profile;
 mod recover;
 mod scope;

@@ -56,6 +56,7 @@ impl Options {
 fn needs_exact_state(program: &MipsProgram) -> bool {
     let settings = program.settings;
     settings.self_modifying
+        || settings.marks_stores
         || settings.memory_config != MemoryConfig::Default
         || program.word_at(settings.memory_config.layout().handler).is_some()
 }

@@ -71,19 +71,25 @@ impl Classes {
         Ok(())
     }
 
+    /// What all the instructions cost.
+    pub fn cost(&self, tally: &Tally) -> f64 {
+        rounded(self.classes.iter().zip(tally.classes).map(|((_, weight), count)| weight * count as f64).sum())
+    }
+
     /// A table with a row for each class, and one for the total.
     pub fn report(&self, tally: &Tally) -> String {
         let row = |name: &str, count: &str, weight: &str, cost: &str| {
             format!("{name:<10} {count:>14} {weight:>8} {cost:>16}\n")
         };
-        // Rounded, so that three at 0.1 cost 0.3.
-        let shown = |cost: f64| format!("{cost:.6}").trim_end_matches('0').trim_end_matches('.').to_owned();
-        let (mut table, mut total_count, mut total_cost) = (row("class", "count", "weight", "cost"), 0, 0.0);
+        let mut table = row("class", "count", "weight", "cost");
         for ((name, weight), count) in self.classes.iter().zip(tally.classes) {
-            let cost = weight * count as f64;
-            table += &row(name, &count.to_string(), &weight.to_string(), &shown(cost));
-            (total_count, total_cost) = (total_count + count, total_cost + cost);
+            table += &row(name, &count.to_string(), &weight.to_string(), &rounded(weight * count as f64).to_string());
         }
-        table + &row("total", &total_count.to_string(), "", &shown(total_cost))
+        table + &row("total", &tally.classes.iter().sum::<u64>().to_string(), "", &self.cost(tally).to_string())
     }
+}
+
+/// To six places, so that three at 0.1 cost 0.3.
+fn rounded(cost: f64) -> f64 {
+    format!("{cost:.6}").parse().unwrap_or(cost)
 }

@@ -8,7 +8,7 @@ use crate::mips::{Machine, Register};
 use crate::{Cause, java};
 
 /// The flags of open(2), by Linux's numbers.
-fn open_mode(flags: u32) -> Option<OpenMode> {
+fn open_mode(flags: u32, permissions: u32) -> Option<OpenMode> {
     let (access, has) = (flags & 3, |bit: u32| flags & bit != 0);
     (access != 3).then_some(OpenMode {
         reads: access != 1,
@@ -18,6 +18,7 @@ fn open_mode(flags: u32) -> Option<OpenMode> {
         truncates: has(0o1000),
         appends: has(0o2000),
         is_exclusive: false,
+        permissions: Some(permissions),
     })
 }
 
@@ -50,7 +51,7 @@ impl Machine {
                 self.set(Register::V0, byte as i8 as u32);
             }
             Service::ReadString => self.read_until_full(a0, a1 as i32)?,
-            Service::Open => self.open_as(a0, open_mode(a1))?,
+            Service::Open => self.open_as(a0, open_mode(a1, self.get(Register::A2)))?,
             Service::Close => {
                 let was_open = self.host.files.close(a0.0);
                 self.answer(was_open.then_some(0));

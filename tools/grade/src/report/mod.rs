@@ -6,13 +6,11 @@ mod junit;
 mod text;
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use super::suite::{Case, Visibility};
-use super::{Assessment, Graded, Suite, Usage};
-
-/// A failure's message is cut to this size, which also keeps the memory for results flat.
-const LONGEST_LINE: usize = 240;
-const MOST_LINES: usize = 80;
+use crate::assessment::{CaseResult, Usage, Verdict};
+use crate::sanitise;
+use crate::suite::{Case, Suite, Visibility};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -92,41 +90,40 @@ impl<'s, W: Write> Reporter<'s, W> {
         let mut junit = junit::Document::new();
         match format {
             Format::Junit => junit.begin(&mut out)?,
-            Format::Csv => {
-                csv::begin(suite.cases.iter().map(|case| one_line(&case.name)).collect(), suite.shows_usage, &mut out)?
-            }
+            Format::Csv => csv::begin(
+                suite.cases.iter().map(|case| sanitise::line(&case.name)).collect(),
+                suite.shows_usage,
+                &mut out,
+            )?,
             Format::Text | Format::Gradescope => {}
         }
         Ok(Self { suite, format, show_hidden, out, junit, submissions: 0, perfect: 0 })
     }
 
-    pub fn add(&mut self, graded: &Graded) -> io::Result<()> {
-        self.write(graded, None, &[])
-    }
-
-    /// As [`Reporter::add`], with each case's usage, and with no score for a submission that was not graded.
-    pub fn add_assessment(&mut self, assessment: &Assessment) -> io::Result<()> {
-        self.write(&assessment.graded, assessment.not_graded.as_deref(), &assessment.usage)
-    }
-
-    fn write<'g>(&mut self, graded: &'g Graded, not_graded: Option<&str>, usage: &[Option<Usage>]) -> io::Result<()> {
-        self.submissions += 1;
-        self.perfect += usize::from(graded.passed());
+    pub fn add(&mut self, submission: &Path, verdict: &Verdict) -> io::Result<()> {
+        let (results, refusal, not_graded) = match verdict {
+            Verdict::Ran(results) => (&results[..], None, None),
+            Verdict::Refused(why) => (&[][..], Some(why.as_str()), None),
+            Verdict::NotGraded(why) => (&[][..], None, Some(why.as_str())),
+        };
+        let not_run = CaseResult { failure: Some("not run: the submission does not assemble".into()), usage: None };
         let shows_usage = self.suite.shows_usage;
-        let row = |(index, (case, failure)): (usize, (&Case, &'g Option<String>))| {
-            let hidden = case.hidden && !self.show_hidden;
+        let row = |(index, case): (usize, &Case)| {
+            let (result, hidden) = (results.get(index).unwrap_or(&not_run), case.hidden && !self.show_hidden);
             Row {
-                name: one_line(&case.name),
+                name: sanitise::line(&case.name),
                 points: case.points,
                 hidden,
                 visibility: case.visibility,
-                usage: usage.get(index).copied().flatten().filter(|_| shows_usage),
-                failure: failure.as_deref().map(|why| if hidden { "this case is hidden" } else { why }),
+                usage: result.usage.filter(|_| shows_usage),
+                failure: result.failure.as_deref().map(|why| if hidden { "this case is hidden" } else { why }),
             }
         };
-        let rows = self.suite.cases.iter().zip(&graded.failures).enumerate().map(row).collect();
-        let (name, refusal) = (one_line(&graded.name), graded.refusal.as_deref());
-        let sheet = Sheet { name, refusal, not_graded, shows_usage, rows };
+        let rows = self.suite.cases.iter().enumerate().map(row).collect();
+        let sheet =
+            Sheet { name: sanitise::line(&submission.to_string_lossy()), refusal, not_graded, shows_usage, rows };
+        self.submissions += 1;
+        self.perfect += usize::from(sheet.failed() == 0);
         match self.format {
             Format::Text => text::add(&sheet, &mut self.out),
             Format::Gradescope => gradescope::add(&sheet, &mut self.out),
@@ -145,25 +142,4 @@ impl<'s, W: Write> Reporter<'s, W> {
         }
         self.out.flush().map(|()| self.perfect == self.submissions)
     }
-}
-
-/// `text` with an escape for each character that a terminal obeys, that reorders text, or that XML forbids.
-fn one_line(text: &str) -> String {
-    let is_unsafe = |c: char| {
-        c.is_control() && c != '\t'
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let mut line = String::new();
-    for character in text.chars().take(LONGEST_LINE) {
-        if is_unsafe(character) { line.extend(character.escape_default()) } else { line.push(character) }
-    }
-    line + if text.chars().nth(LONGEST_LINE).is_some() { "..." } else { "" }
-}
-
-/// A message that holds a student's text, made short and harmless.
-pub fn tidy(message: &str) -> String {
-    let mut lines = message.trim_end().split('\n');
-    let mut kept: Vec<_> = lines.by_ref().take(MOST_LINES).map(one_line).collect();
-    kept.extend(lines.next().map(|_| "...".to_owned()));
-    kept.join("\n")
 }

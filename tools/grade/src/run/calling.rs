@@ -5,9 +5,11 @@ use mariner_runtime::image::{Address, Program};
 use mariner_runtime::marie::{self, MEMORY_WORDS};
 use mariner_runtime::mips::Register;
 
-use crate::Failure;
-use crate::state::{State, register};
-use crate::suite::{Call, Value};
+use crate::assessment::Failure;
+use crate::key::register;
+use crate::state::State;
+use crate::suite::Call;
+use crate::value::Value;
 
 /// `$s0` to `$s7` and `$fp`, which a routine must restore, as it must `$gp` and `$sp`.
 const SAVED: [u32; 9] = [16, 17, 18, 19, 20, 21, 22, 23, 30];

@@ -1,18 +1,17 @@
-//! Demands on how a result is reached. What is forbidden is looked for in the source. What is required must happen in
-//! the run, so that code which is never reached does not meet it.
+//! Demands on how a result is reached. What is forbidden is looked for in the source, and in any code that the program
+//! makes as it runs. What is required must happen in the run, so that code which is never reached does not meet it.
+
+use std::fmt::Display;
 
 use mariner_assembler::assemble::Assembled;
-use mariner_runtime::Machine;
-use mariner_runtime::image::{Address, Image, Program};
+use mariner_runtime::image::{Address, Image, Program, Span};
 use mariner_runtime::mips::Instruction;
-use mariner_runtime::report::position;
+use mariner_runtime::report::{position, show_address};
+use mariner_runtime::{Machine, marie};
 
 use super::calling::entry;
 use crate::state::State;
 use crate::suite::{Method, Suite};
-
-/// The directives that open a data segment or lay down data from outside one.
-const DATA_DIRECTIVES: [&str; 8] = [".data", ".kdata", ".rdata", ".sdata", ".bss", ".extern", ".comm", ".lcomm"];
 
 /// A program, of which some files are the teacher's.
 pub struct Source<'s> {
@@ -44,12 +43,56 @@ impl<'s> Source<'s> {
 
     pub fn check(&self, method: &Method) -> Result<(), String> {
         if let Some(Use { address, written, found }) = self.uses(&method.forbid).next() {
-            let origin = self.image().source_map.origin(address);
-            let place = origin.map(|origin| position(self.image(), origin.span)).unwrap_or_default();
             let through = if found == written { String::new() } else { format!(", and `{written}` uses it") };
-            return Err(format!("{place}: `{found}` is not allowed in this assignment{through}"));
+            return Err(self.not_allowed(address, found) + &through);
         }
-        if method.no_data { self.check_no_data() } else { Ok(()) }
+        if let (Program::Mips(program), false) = (&self.image().program, method.forbid_registers.is_empty()) {
+            let is_own_code = |address| self.image().source_map.origin(address).is_some() && self.is_students(address);
+            for (address, word) in program.words().filter(|&(address, _)| is_own_code(address)) {
+                self.check_registers(method, address, word)?;
+            }
+        }
+        let is_own = |span: &&Span| method.no_data && self.is_students[span.file.0 as usize];
+        self.assembled.first_data.iter().find(is_own).map_or(Ok(()), |&span| {
+            let map = &self.image().source_map;
+            let written = map.line(span).chars().skip(span.column as usize - 1).take(span.length as usize);
+            let (name, directive) = (&map.file(span.file).name, String::from_iter(written));
+            Err(format!("{name}:{}: `{directive}` is not allowed: this assignment has no data", span.line))
+        })
+    }
+
+    fn not_allowed(&self, address: Address, what: impl Display) -> String {
+        let origin = self.image().source_map.origin(address);
+        let place = origin.map_or_else(|| show_address(self.image(), address), |it| position(self.image(), it.span));
+        format!("{place}: `{what}` is not allowed in this assignment")
+    }
+
+    fn check_registers(&self, method: &Method, address: Address, word: u32) -> Result<(), String> {
+        let effects = Instruction::decode(word).map(Instruction::effects).unwrap_or_default();
+        let used = ((effects.reads | effects.writes) & method.forbid_registers).iter().next();
+        used.map_or(Ok(()), |register| Err(self.not_allowed(address, register)))
+    }
+
+    /// Checks the next instruction, unless it is one that was assembled as such and has been checked in the source.
+    fn check_made_code(&self, method: &Method, machine: &Machine) -> Result<(), String> {
+        let pc = machine.pc();
+        let is_statement = self.image().source_map.origin(pc).is_some_and(|origin| !origin.is_data);
+        let mnemonic = match (machine, &self.image().program) {
+            _ if !self.is_students(pc) => None,
+            (Machine::Mips(machine), Program::Mips(program)) => {
+                let word = machine.peek(pc).filter(|&word| !is_statement || program.word_at(pc) != Some(word));
+                word.map_or(Ok(()), |word| self.check_registers(method, pc, word))?;
+                word.and_then(Instruction::decode).map(|instruction| instruction.op.row().mnemonic)
+            }
+            (Machine::Marie(machine), Program::Marie(program)) => {
+                let word =
+                    Some(machine.memory[pc.0 as usize]).filter(|&it| !is_statement || program.word_at(pc) != Some(it));
+                word.and_then(marie::Instruction::decode).map(|instruction| instruction.op.row().mnemonic)
+            }
+            _ => None,
+        };
+        let forbidden = mnemonic.filter(|name| method.forbid.iter().any(|word| word.eq_ignore_ascii_case(name)));
+        forbidden.map_or(Ok(()), |name| Err(self.not_allowed(pc, name) + ", and the program runs it as data"))
     }
 
     fn uses(&self, mnemonics: &[String]) -> impl Iterator<Item = Use> {
@@ -68,22 +111,6 @@ impl<'s> Source<'s> {
         let Program::Mips(program) = &self.image().program else { return None };
         Some(Instruction::decode(program.word_at(address)?)?.op.row().mnemonic)
     }
-
-    fn check_no_data(&self) -> Result<(), String> {
-        let Program::Mips(_) = self.image().program else { return Ok(()) };
-        for (file, _) in self.image().source_map.files.iter().zip(&self.is_students).filter(|(_, is_own)| **is_own) {
-            for (line, number) in file.text.lines().zip(1..) {
-                let code = line.split(['#', '"']).next().unwrap_or_default();
-                let mut words = code.split(|it: char| it.is_whitespace() || ",:()".contains(it));
-                let is_data = |word: &&str| DATA_DIRECTIVES.iter().any(|it| it.eq_ignore_ascii_case(word));
-                if let Some(directive) = words.find(is_data) {
-                    let name = &file.name;
-                    return Err(format!("{name}:{number}: `{directive}` is not allowed: this assignment has no data"));
-                }
-            }
-        }
-        Ok(())
-    }
 }
 
 struct Routine<'m> {
@@ -96,6 +123,8 @@ struct Routine<'m> {
 /// What a run has yet to do.
 pub struct Demands<'m> {
     source: &'m Source<'m>,
+    /// If it forbids something, and the program can run code that is not in its source.
+    bans: Option<&'m Method>,
     /// Each instruction, with the places where the student has it, in order.
     instructions: Vec<(&'m str, Vec<Address>)>,
     to_call: Vec<Routine<'m>>,
@@ -110,16 +139,23 @@ impl<'m> Demands<'m> {
             (name.as_str(), places)
         };
         let routine = |name: &'m String| Ok(Routine { name, entry: entry(state, name)?, depth: None });
+        let has_bans = !method.forbid.is_empty() || !method.forbid_registers.is_empty();
+        let has_fixed_code = matches!(&source.image().program, Program::Mips(it) if !it.settings.self_modifying);
         Ok(Self {
             source,
+            bans: (has_bans && !has_fixed_code).then_some(method),
             instructions: method.require.iter().map(instruction).collect(),
             to_call: method.must_call.iter().map(routine).collect::<Result<_, String>>()?,
             to_recurse: method.must_recurse.iter().map(routine).collect::<Result<_, String>>()?,
         })
     }
 
-    pub fn are_met(&self) -> bool {
-        self.instructions.is_empty() && self.to_call.is_empty() && self.to_recurse.is_empty()
+    pub fn needs_steps(&self) -> bool {
+        self.bans.is_some() || !(self.instructions.is_empty() && self.to_call.is_empty() && self.to_recurse.is_empty())
+    }
+
+    pub fn before_step(&self, machine: &Machine) -> Result<(), String> {
+        self.bans.map_or(Ok(()), |method| self.source.check_made_code(method, machine))
     }
 
     /// A routine that the case itself calls is running from the start.

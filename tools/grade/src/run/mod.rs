@@ -7,7 +7,7 @@ mod results;
 mod scratch;
 mod watched;
 
-use std::io;
+use std::fmt::Display;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -18,11 +18,13 @@ use mariner_compiler::{Counting, Error, Options};
 use mariner_display::Picture;
 use mariner_inspect::{Checker, Given};
 use mariner_runtime::driver::Driver;
-use mariner_runtime::{Ending, Host, Machine, report};
+use mariner_runtime::{Cause, Ending, Fault, Host, Machine, linux, report};
 
-use crate::state::{State, register};
-use crate::suite::{Call, Case, Suite};
-use crate::{Failure, Usage};
+use crate::assessment::{Failure, Usage};
+use crate::compare::output_text;
+use crate::key::register;
+use crate::state::State;
+use crate::suite::{Call, Case, Method, Suite};
 use calling::Frame;
 use method::{Demands, Source};
 use scratch::Scratch;
@@ -42,6 +44,8 @@ pub struct Finished {
     pub stdout: String,
     pub status: u8,
     picture: Option<Picture>,
+    /// Whether it ended at a read, as the case allows.
+    ran_out_of_input: bool,
 }
 
 /// Runs cases on one program, which is translated at most once for all of them.
@@ -55,8 +59,8 @@ pub struct Runner<'s> {
     with_devices: Engine<'s>,
 }
 
-fn cannot_set_up(error: io::Error) -> Failure {
-    Failure::System(format!("cannot set up the scratch folder: {error}"))
+fn scratch_failed(error: impl Display) -> Failure {
+    Failure::NotGraded(format!("cannot use the scratch folder: {error}"))
 }
 
 impl<'s> Runner<'s> {
@@ -72,7 +76,7 @@ impl<'s> Runner<'s> {
         Ok(Self {
             suite,
             source: Source::new(suite, assembled),
-            scratch: Scratch::new(temporary, root).map_err(cannot_set_up)?,
+            scratch: Scratch::new(temporary, root).map_err(scratch_failed)?,
             plain: engine(false),
             with_devices: engine(true),
             classes: classes.unwrap_or_default(),
@@ -87,43 +91,40 @@ impl<'s> Runner<'s> {
     pub fn run(&self, case: &Case, after_call: impl FnMut(usize, &State) -> Result<(), String>) -> Outcome {
         let mut run = match self.begin(case) {
             Ok(run) => run,
-            Err(failure) => return Outcome { result: Err(failure), usage: None },
+            Err(failure) => {
+                return Outcome { result: self.scratch.clear().map_err(scratch_failed).and(Err(failure)), usage: None };
+            }
         };
         let result = run.all_calls(after_call);
-        let result = match run.state.machine.host().file_failure() {
-            Some(error) => Err(Failure::System(format!("cannot use the scratch folder: {error}"))),
-            None => result,
-        };
+        let result = run.assign_blame(result);
         let instructions = run.state.machine.steps();
         let cost = match (&self.suite.classes, &run.state.machine) {
-            (Some(classes), Machine::Mips(_) | Machine::Linux(_)) => total_cost(classes, &run.tally),
+            (Some(classes), Machine::Mips(_) | Machine::Linux(_)) => classes.cost(&run.tally),
             _ => instructions as f64,
         };
         Outcome { result, usage: Some(Usage { instructions, cost }) }
     }
 
     fn begin<'r>(&'r self, case: &'r Case) -> Result<Run<'r>, Failure> {
-        let needs_source = case.calls.iter().any(|call| call.routine.is_some()) || !case.strict.is_empty();
-        if self.source.image().is_executable() && (needs_source || !case.blocks.is_empty() || case.picture.is_some()) {
-            return Err("this case needs assembly source, and the submission is a compiled executable"
-                .to_owned()
-                .into());
+        let has_call = case.calls.iter().any(|call| call.routine.is_some());
+        let has_demand = !case.strict.is_empty() || case.method != Method::default();
+        if self.source.image().is_executable()
+            && (has_call || has_demand || !case.blocks.is_empty() || case.picture.is_some())
+        {
+            let name = &case.name;
+            return Err(Failure::NotGraded(format!(
+                "`{name}` needs assembly source, and this is a compiled executable"
+            )));
         }
         self.source.check(&case.method)?;
-        let sandbox = self.scratch.prepare(&case.files).map_err(cannot_set_up)?;
+        let (sandbox, given_bytes) = self.scratch.fill(&case.files).map_err(scratch_failed)?;
         let host = Host::in_memory(case.stdin.clone()).with_seed(Some(case.seed));
         let host = host.with_limits(case.limits).with_sandbox(sandbox);
         let mut state = State::new(self.source.image(), Machine::new(self.source.image(), host, &case.args));
         state.provide_blocks(&case.blocks)?;
         let demands = Demands::new(&case.method, &self.source, &state)?;
-        Ok(Run { runner: self, case, state, demands, tally: Tally::default(), time_left: case.max_time })
+        Ok(Run { runner: self, case, state, demands, tally: Tally::default(), time_left: case.max_time, given_bytes })
     }
-}
-
-/// The figure that the table of `run --stats` ends with, so that the two are rounded alike.
-fn total_cost(classes: &Classes, tally: &Tally) -> f64 {
-    let table = classes.report(tally);
-    table.split_whitespace().next_back().and_then(|cost| cost.parse().ok()).expect("the table ends with a number")
 }
 
 /// One case under way. Its calls share the machine and the limits.
@@ -134,9 +135,35 @@ struct Run<'r> {
     demands: Demands<'r>,
     tally: Tally,
     time_left: Duration,
+    /// The size of the files that the case has provided.
+    given_bytes: u64,
 }
 
 impl Run<'_> {
+    /// Empties the scratch folder, and overrules `result` if the files or the system calls tell another story.
+    fn assign_blame(&mut self, result: Result<Finished, Failure>) -> Result<Finished, Failure> {
+        self.state.machine.host_mut().close_files();
+        let written = self.runner.scratch.clear().map_err(scratch_failed)?.saturating_sub(self.given_bytes);
+        let (machine, most) = (&self.state.machine, self.case.limits.file_bytes);
+        if written > most {
+            return Err(
+                format!("the program's files take {written} bytes, and the limit on their size is {most}").into()
+            );
+        }
+        if let Some(error) = machine.host().file_failure() {
+            return Err(scratch_failed(error));
+        }
+        let refused = if let Machine::Linux(process) = machine { process.refused_calls().next() } else { None };
+        match (result, refused) {
+            (Err(Failure::Student(_)), Some(number)) => {
+                let (name, call) =
+                    (&self.case.name, linux::name(number).map_or(number.to_string(), |it| format!("`{it}`")));
+                Err(Failure::NotGraded(format!("`{name}` failed after the system call {call}, which mariner lacks")))
+            }
+            (result, _) => result,
+        }
+    }
+
     fn all_calls(
         &mut self,
         mut after_call: impl FnMut(usize, &State) -> Result<(), String>,
@@ -162,18 +189,20 @@ impl Run<'_> {
         let frame = Frame::enter(&mut self.state, call, case.convention)?;
         self.demands.begin_call(call.routine.is_some(), self.state.machine.pc());
         let finished = self.execute(call)?;
-        frame.check_returned(&self.state.machine, call)?;
+        if !finished.ran_out_of_input {
+            frame.check_returned(&self.state.machine, call)?;
+        }
         let mut checks = Vec::new();
         if is_last {
             checks.extend(results::check_output(case, &finished));
         }
         checks.extend(call.expect.iter().map(|(key, value)| self.state.check(key, value)));
         if is_last {
-            checks.extend(results::check_files(case, self.runner.scratch.path())?);
+            checks.extend(results::check_files(case, &self.runner.scratch).map_err(scratch_failed)?);
             checks.extend(case.picture.iter().map(|expected| picture::check(expected, finished.picture.as_ref())));
             checks.extend(self.demands.unmet().map(Err));
         }
-        checks.extend(frame.check_restored(&self.state.machine));
+        checks.extend(frame.check_restored(&self.state.machine).filter(|_| !finished.ran_out_of_input));
         if let Some(all) = checks.into_iter().filter_map(Result::err).reduce(|all, next| all + "\n" + &next) {
             return Err(all.into());
         }
@@ -208,19 +237,26 @@ impl Run<'_> {
         self.time_left = machine.host().deadline.map_or(Duration::ZERO, |end| end - Instant::now());
         self.tally = driver.tally;
 
+        let ran_out_of_input = matches!(ending, Ending::Fault(Fault { cause: Cause::EndOfInput, .. }));
+        let ending = if ran_out_of_input && case.stops_at_end_of_input { Ending::Exit(0) } else { ending };
         match (driver.engine.finding, ending) {
-            (Some(finding), _) => Err(finding.render(image, false).into()),
+            (Some(finding), _) => Err(finding.into()),
             (_, Ending::Exit(status)) => Ok(Finished {
-                stdout: String::from_utf8_lossy(machine.host().captured()).into_owned(),
+                stdout: output_text(machine.host().captured().into()),
                 status,
                 picture,
+                ran_out_of_input,
             }),
             (_, Ending::TimeLimit) if runner.could_not_translate() => {
                 Err(Failure::NotGraded("mariner could not translate it, and ran out of time interpreting it".into()))
             }
             (_, Ending::OutputFailed(why) | Ending::DisplayFailed(why)) => Err(Failure::NotGraded(why)),
             (_, ending) => {
-                let message = report::describe(image, machine, &ending, true);
+                let mut message = report::describe(image, machine, &ending, true);
+                if ran_out_of_input {
+                    let help = "if the program is meant to read for ever, the case needs `stop_at_end_of_input = true`";
+                    message = message.map(|message| message.help(help));
+                }
                 Err(message.map_or("the program was stopped".into(), |message| message.render(image, false)).into())
             }
         }

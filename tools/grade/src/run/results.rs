@@ -1,10 +1,9 @@
 //! Checks what a case leaves outside the machine: its output, its status and its files.
 
-use std::io::ErrorKind;
-use std::path::Path;
+use std::io;
 
 use super::Finished;
-use crate::Failure;
+use super::scratch::Scratch;
 use crate::compare::{self, Mode};
 use crate::suite::Case;
 
@@ -15,11 +14,12 @@ pub fn check_output(case: &Case, finished: &Finished) -> impl Iterator<Item = Re
     stdout.into_iter().chain(status)
 }
 
-pub fn check_files(case: &Case, folder: &Path) -> Result<Vec<Result<(), String>>, Failure> {
-    let check = |(name, expected): &(String, Vec<u8>)| match std::fs::read(folder.join(name)) {
-        Ok(found) => Ok(check_file(&format!("the file `{name}`"), expected, &found, case.mode)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Err(format!("the file `{name}` was not written"))),
-        Err(error) => Err(Failure::System(format!("cannot read `{name}` in the scratch folder: {error}"))),
+pub fn check_files(case: &Case, scratch: &Scratch) -> io::Result<Vec<Result<(), String>>> {
+    let check = |(name, expected): &(String, Vec<u8>)| {
+        Ok(match scratch.read(name, case.limits.file_bytes.saturating_add(expected.len() as u64 + 1))? {
+            Some(found) => check_file(&format!("the file `{name}`"), expected, &found, case.mode),
+            None => Err(format!("the file `{name}` was not written")),
+        })
     };
     case.writes.iter().map(check).collect()
 }

@@ -3,12 +3,11 @@
 use mariner_compiler::engine::Engine;
 use mariner_inspect::Checker;
 use mariner_runtime::driver::{self, Tally, Until};
-use mariner_runtime::report::Message;
 use mariner_runtime::{Ending, Machine};
 
 use super::method::{Demands, Source};
 
-/// The deadline is looked at after about this many instructions. A syscall, which may be slow, looks at it too.
+/// The deadline is polled after about this many instructions, and at each syscall, which may be slow.
 const SLICE_STEPS: u64 = 10_000;
 
 pub struct Watched<'w, 'r> {
@@ -17,17 +16,21 @@ pub struct Watched<'w, 'r> {
     pub classes: &'r [u8],
     pub demands: &'w mut Demands<'r>,
     pub checker: Option<Checker<'r>>,
-    /// The mistake that a strict check ended the run at.
-    pub finding: Option<Message>,
+    /// The mistake that a strict check, or a ban, ended the run at.
+    pub finding: Option<String>,
 }
 
 impl Watched<'_, '_> {
     fn needs_steps(&self) -> bool {
-        self.checker.is_some() || !self.demands.are_met()
+        self.checker.is_some() || self.demands.needs_steps()
     }
 
     fn step(&mut self, machine: &mut Machine, tally: &mut Tally) -> Option<Ending> {
         let pc = machine.pc();
+        if let Err(why) = self.demands.before_step(machine) {
+            self.finding = Some(why);
+            return Some(Ending::Exit(1));
+        }
         let mut execute =
             |machine: &mut Machine| tally.interpret(machine, self.classes, machine.steps() + 1, |_| false);
         let (ending, finding) = match &mut self.checker {
@@ -36,7 +39,7 @@ impl Watched<'_, '_> {
         };
         self.demands.after_step(machine, pc);
         // A mistake in the teacher's driver is not the student's.
-        self.finding = finding.filter(|_| self.source.is_students(pc));
+        self.finding = finding.filter(|_| self.source.is_students(pc)).map(|it| it.render(self.source.image(), false));
         ending.or(self.finding.as_ref().map(|_| Ending::Exit(1)))
     }
 

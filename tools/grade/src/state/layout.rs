@@ -1,6 +1,6 @@
 //! How many addresses a value takes, and where its fields lie.
 
-use crate::suite::Value;
+use crate::value::Value;
 
 /// What an address stands for.
 #[derive(Clone, Copy, PartialEq)]

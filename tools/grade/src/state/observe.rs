@@ -5,7 +5,7 @@
 use mariner_runtime::image::Address;
 
 use super::{Layout, Place, State};
-use crate::suite::Value;
+use crate::value::Value;
 
 /// The most that is read of a string with no end.
 const LONGEST_TEXT: u32 = 1 << 20;

@@ -4,9 +4,11 @@ use mariner_runtime::Machine;
 use mariner_runtime::image::{Address, FileId, Program, Symbol, SymbolKind};
 use mariner_runtime::mips::Register;
 
-use super::{Layout, Place, State, number, split_offset};
-use crate::Failure;
-use crate::suite::{Call, Value};
+use super::{Layout, Place, State};
+use crate::assessment::Failure;
+use crate::key::{number, split_offset};
+use crate::suite::Call;
+use crate::value::Value;
 
 /// Bytes left free after each block, so that a small overrun spoils no other.
 const GAP: u32 = 8;

@@ -4,8 +4,8 @@ use serde_spanned::Spanned;
 
 use super::file::{Assignments, CallFile};
 use super::mistake::{Mistake, with_choices};
-use super::value::{Value, Written};
-use crate::state::{register, split_offset};
+use crate::key::{register, split_offset};
+use crate::value::{Value, Written};
 
 pub struct Call {
     /// Without one, the whole program runs.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_spanned::Spanned;
 
-use super::value::Written;
 use crate::compare::Mode;
+use crate::value::Written;
 
 pub type Assignments = BTreeMap<String, Spanned<Written>>;
 
@@ -20,6 +20,8 @@ pub struct SuiteFile {
     pub with: Vec<Spanned<String>>,
     #[serde(default)]
     pub includes: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub replace: Vec<Spanned<String>>,
     pub max_memory: Option<Spanned<u64>>,
     pub stats: Option<bool>,
     #[serde(default)]
@@ -92,6 +94,7 @@ case_file! {
     driver: Spanned<String>,
     stdin: String,
     stdin_file: Spanned<String>,
+    stop_at_end_of_input: bool,
     args: Vec<String>,
     files: Vec<Spanned<String>>,
     seed: i64,

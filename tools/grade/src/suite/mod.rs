@@ -4,27 +4,27 @@ mod call;
 mod file;
 mod mistake;
 mod reader;
-mod value;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mariner_assembler::assemble::{self, Isa, Options};
+use mariner_assembler::assemble::{self, Analysis, Isa, Options};
 use mariner_assembler::diagnostic::{Diagnostic, Diagnostics, Problem};
-use mariner_assembler::source::{self, ReadError};
+use mariner_assembler::source::{self, Disk, ReadError};
 use mariner_compiler::stats::Classes;
 use mariner_display::{Picture, Script, detect};
 use mariner_inspect::Check;
 use mariner_runtime::host::Limits;
 use mariner_runtime::image::SourceFile;
+use mariner_runtime::mips::RegisterSet;
 
 use crate::compare::{Expected, Mode};
+use crate::value::Value;
 pub use call::Call;
 pub use file::Visibility;
 use mistake::diagnose;
 use reader::Reader;
-pub use value::Value;
 
 pub struct Suite {
     pub(super) file: SourceFile,
@@ -34,6 +34,8 @@ pub struct Suite {
     pub(super) main: Option<String>,
     /// The teacher's files that are assembled after the submission's.
     pub(super) with: Vec<PathBuf>,
+    /// Where each label of `options.replaced` is in the suite's text.
+    replaced_at: Vec<Range<usize>>,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux can limit it"))]
     pub(super) max_memory: u64,
     /// Whether reports give each case's instructions and cost.
@@ -53,6 +55,8 @@ pub struct Case {
     /// The teacher's file that is assembled before the submission's.
     pub driver: Option<PathBuf>,
     pub stdin: Vec<u8>,
+    /// Whether a read that finds no input ends the run properly.
+    pub stops_at_end_of_input: bool,
     pub args: Vec<String>,
     /// Copied into the scratch folder.
     pub files: Vec<PathBuf>,
@@ -80,6 +84,7 @@ pub struct Case {
 #[derive(Default, PartialEq)]
 pub struct Method {
     pub forbid: Vec<String>,
+    pub forbid_registers: RegisterSet,
     pub require: Vec<String>,
     pub must_call: Vec<String>,
     pub must_recurse: Vec<String>,
@@ -125,18 +130,31 @@ impl Suite {
         }
     }
 
-    /// Assembles the teacher's files with no submission. Any error but a missing label is then the teacher's.
-    fn check_teachers_source(&self, driver: Option<&PathBuf>) -> Result<(), Diagnostics> {
+    /// The teacher's files, assembled with no submission.
+    pub(super) fn analyse_teachers(&self, driver: Option<&PathBuf>) -> Analysis {
         let files: Vec<_> = driver.into_iter().chain(&self.with).cloned().collect();
         // A MARIE program is one file, so only MIPS can be joined to a submission.
-        let options = Options { isa: Some(Isa::Mips), ..self.options.clone() };
-        let Err(errors) = assemble::files(&files, &options) else { return Ok(()) };
+        assemble::analyse(&Disk, &files, &Options { isa: Some(Isa::Mips), ..self.options.clone() })
+    }
+
+    /// With no submission, any error but a missing label is the teacher's.
+    fn check_teachers_source(&self, driver: Option<&PathBuf>) -> Result<(), Diagnostics> {
+        let Analysis { result, symbols, .. } = self.analyse_teachers(driver);
+        let errors = result.err().unwrap_or_default();
         let is_teachers = |error: &Diagnostic| match (&error.problem, error.span) {
             (Problem::Warning(_) | Problem::NoFiles | Problem::UndefinedLabel { .. }, _) => false,
             (Problem::Unreadable { cause: ReadError::Empty, .. }, _) => false,
             (_, span) => span.is_none_or(|span| self.is_teachers(errors.file_name(span))),
         };
-        if errors.all().iter().any(is_teachers) { Err(errors) } else { Ok(()) }
+        if errors.all().iter().any(is_teachers) {
+            return Err(errors);
+        }
+        let mut replaced = self.options.replaced.iter().zip(&self.replaced_at);
+        replaced.find(|(name, _)| symbols.iter().all(|label| label.name != **name)).map_or(Ok(()), |(name, place)| {
+            let message =
+                format!("you have no `{name}` to replace the submission's with\ndefine it in `driver` or `with`");
+            Err(diagnose(&self.file, (message, place.clone())))
+        })
     }
 
     pub(super) fn mistake(&self, case: &Case, message: &str) -> Diagnostics {
@@ -149,6 +167,11 @@ impl Suite {
         drivers.sort();
         drivers.dedup();
         drivers
+    }
+
+    /// The cases that have this driver, each with its index.
+    pub(super) fn cases_of(&self, driver: Option<&PathBuf>) -> impl Iterator<Item = (usize, &Case)> {
+        self.cases.iter().enumerate().filter(move |(_, case)| case.driver.as_ref() == driver)
     }
 
     pub(super) fn is_teachers(&self, file: &str) -> bool {

@@ -6,23 +6,26 @@ use std::time::Duration;
 
 use mariner_assembler::assemble::{self, Options};
 use mariner_assembler::diagnostic::Problem;
-use mariner_assembler::source;
+use mariner_assembler::source::{self, Text};
 use mariner_compiler::stats::Classes;
 use mariner_display::{Picture, Script, Size, detect};
 use mariner_inspect::Check;
 use mariner_runtime::host::Limits;
 use mariner_runtime::image::{Address, SourceFile};
+use mariner_runtime::mips::{Register, RegisterSet};
 use serde_spanned::Spanned;
 
 use super::file::{CallFile, CaseFile, DisplayFile, StrictFile, SuiteFile};
 use super::mistake::{self, Mistake, with_choices};
 use super::{Case, Method, Suite, call};
-use crate::compare::{Expected, Mode};
+use crate::compare::{Expected, Mode, output_text};
+use crate::key::register;
 
 const DEFAULT_STEPS: u64 = 10_000_000;
 const DEFAULT_BYTES: u64 = 1 << 20;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const DEFAULT_MEMORY: u64 = 1 << 30;
+/// Below the 768 MB of Gradescope's default container, which would otherwise kill the whole run first.
+const DEFAULT_MEMORY: u64 = 512 << 20;
 /// With less, no submission could be graded.
 const LEAST_MEMORY: u64 = 64 << 20;
 
@@ -50,16 +53,25 @@ impl Reader<'_> {
             let case = self.case(case.into_inner().or(&written.defaults), number, place)?;
             Ok(Case { driver: case.driver.or(driver.clone()), ..case })
         };
+        let cases: Vec<_> = written.case.into_iter().zip(1..).map(case).collect::<Result<_, Mistake>>()?;
+        let with = self.paths(&written.with)?;
+        let options = Options {
+            provided: self.paths(&written.includes)?,
+            replaced: written.replace.iter().map(|label| label.get_ref().clone()).collect(),
+            replacing: cases.iter().flat_map(|case| &case.driver).chain(&with).cloned().collect(),
+            ..options(written.flags.as_ref())?
+        };
         Ok(Suite {
             file: file.clone(),
             path: path.to_owned(),
-            options: Options { provided: self.paths(&written.includes)?, ..options(written.flags.as_ref())? },
+            options,
+            replaced_at: written.replace.iter().map(Spanned::span).collect(),
             main: written.main,
             max_memory: written.max_memory.map_or(DEFAULT_MEMORY, Spanned::into_inner),
             shows_usage: written.stats.unwrap_or(classes.is_some()),
             classes,
-            with: self.paths(&written.with)?,
-            cases: written.case.into_iter().zip(1..).map(case).collect::<Result<_, Mistake>>()?,
+            with,
+            cases,
         })
     }
 
@@ -83,6 +95,8 @@ impl Reader<'_> {
         let CaseFile { call, set, stack, expect, record, keep, .. } = case;
         let first = CallFile { call, set, stack, expect, record, keep };
         let strict = case.strict.map(checks).transpose()?.unwrap_or_default();
+        let is_register = |word: &Spanned<String>| word.get_ref().starts_with('$');
+        let (registers, forbid): (Vec<_>, _) = case.forbid.unwrap_or_default().into_iter().partition(is_register);
         Ok(Case {
             name: case.name.unwrap_or(format!("case {number}")),
             place,
@@ -97,6 +111,7 @@ impl Reader<'_> {
                 (_, Some(file)) => self.input(&file)?,
                 (text, None) => text.unwrap_or_default().into_bytes(),
             },
+            stops_at_end_of_input: case.stop_at_end_of_input.unwrap_or(false),
             args: case.args.unwrap_or_default(),
             files: self.paths(&case.files.unwrap_or_default())?,
             seed: case.seed.unwrap_or(0),
@@ -109,8 +124,9 @@ impl Reader<'_> {
             convention: has_call && case.convention.map_or(strict.contains(&Check::Convention), Spanned::into_inner),
             strict,
             method: Method {
-                forbid: mnemonics(case.forbid)?,
-                require: mnemonics(case.require)?,
+                forbid: mnemonics(forbid)?,
+                forbid_registers: registers.iter().map(forbidden_register).collect::<Result<RegisterSet, _>>()?,
+                require: mnemonics(case.require.unwrap_or_default())?,
                 must_call: case.must_call.unwrap_or_default(),
                 must_recurse: case.must_recurse.unwrap_or_default(),
                 no_data: case.no_data.unwrap_or(false),
@@ -137,7 +153,7 @@ impl Reader<'_> {
             (None, None) => return Ok(None),
             (Some(_), Some(file)) => return Err(("a case cannot have `stdout` and `stdout_file`".into(), file.span())),
             (Some(text), None) => (text.span(), text.into_inner()),
-            (None, Some(file)) => (file.span(), String::from_utf8_lossy(&self.input(&file)?).into_owned()),
+            (None, Some(file)) => (file.span(), output_text(self.input(&file)?)),
         };
         Expected::new(text, mode).map(Some).map_err(|why| (why, place))
     }
@@ -159,10 +175,10 @@ impl Reader<'_> {
         source::read_bytes(&self.path(name)?).map_err(|cause| unreadable(name, cause))
     }
 
-    /// Text as UTF-8 with LF, however it was saved; anything else as it is.
+    /// Text with LF for every line end, and as UTF-8 if it is Unicode; anything else as it is.
     fn input(&self, name: &Spanned<String>) -> Result<Vec<u8>, Mistake> {
         let bytes = self.bytes(name)?;
-        Ok(source::decode(bytes.clone()).map_or(bytes, |decoded| decoded.text.into_bytes()))
+        Ok(source::decode(bytes.clone()).map_or(bytes, |decoded| Text::encode(&decoded.text, decoded.is_unicode)))
     }
 }
 
@@ -213,8 +229,17 @@ fn mnemonic(word: Spanned<String>) -> Result<String, Mistake> {
     }
 }
 
-fn mnemonics(words: Option<Vec<Spanned<String>>>) -> Result<Vec<String>, Mistake> {
-    words.unwrap_or_default().into_iter().map(mnemonic).collect()
+fn mnemonics(words: Vec<Spanned<String>>) -> Result<Vec<String>, Mistake> {
+    words.into_iter().map(mnemonic).collect()
+}
+
+fn forbidden_register(word: &Spanned<String>) -> Result<Register, Mistake> {
+    match register(word.get_ref()) {
+        Some(Register::ZERO) => {
+            Err(("`$zero` cannot be forbidden: most pseudo-instructions use it".into(), word.span()))
+        }
+        found => found.ok_or_else(|| (format!("there is no register `{}`", word.get_ref()), word.span())),
+    }
 }
 
 fn checks(written: Spanned<StrictFile>) -> Result<Vec<Check>, Mistake> {
@@ -241,7 +266,7 @@ fn classes(written: &SuiteFile) -> Result<Option<Classes>, Mistake> {
     Ok((!written.weights.is_empty()).then_some(classes))
 }
 
-/// A program can make no folder, so a file that it writes has a bare name.
+/// Whether it lies directly in the folder where the program runs.
 fn is_bare(name: &str) -> bool {
     let mut parts = Path::new(name).components().filter(|part| *part != Component::CurDir);
     matches!((parts.next(), parts.next()), (Some(Component::Normal(_)), None))

@@ -41,7 +41,7 @@ pub fn dump_bytes(
         program.data.extend((!contents.is_empty()).then_some(Segment { start: layout.data_start, contents }));
     }
     let image = Image { program: Program::Mips(program), symbols: Default::default(), source_map: Default::default() };
-    Ok(Assembled { image, warnings: Diagnostics::default(), comment_flags: Vec::new(), mnemonics: Vec::new() })
+    Ok(image.into())
 }
 
 fn words_within((name, bytes): (&str, &[u8]), start: Address, last: u32) -> Result<Vec<u32>, Problem> {

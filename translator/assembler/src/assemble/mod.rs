@@ -71,12 +71,7 @@ fn read_and_assemble(sources: &mut Sources, paths: &[PathBuf], options: &Options
             Ok(bytes) if executable::is_elf(&bytes) => {
                 let image = executable::read(only, &bytes, sources.store, options.confine_to.as_deref())
                     .map_err(|cause| Problem::Unreadable { path: only.display().to_string(), cause })?;
-                return Ok(Assembled {
-                    image,
-                    warnings: diagnostics,
-                    comment_flags: Vec::new(),
-                    mnemonics: Vec::new(),
-                });
+                return Ok(image.into());
             }
             bytes => _ = sources.add_read(only, bytes, None)?,
         },
@@ -133,5 +128,11 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
     }
     let source_map = SourceMap { files: std::mem::take(&mut sources.files), origins: output.origins };
     let image = Image { program: output.program, symbols: output.symbols, source_map };
-    Ok(Assembled { image, warnings: diagnostics, comment_flags, mnemonics: output.mnemonics })
+    Ok(Assembled {
+        image,
+        warnings: diagnostics,
+        comment_flags,
+        mnemonics: output.mnemonics,
+        first_data: output.first_data,
+    })
 }

@@ -45,6 +45,9 @@ pub struct Options {
     pub confine_to: Option<Vec<PathBuf>>,
     /// Files that an `.include` of their name gets, from wherever it is written.
     pub provided: Vec<PathBuf>,
+    /// Labels that are global in the files of `replacing`, and whose definitions in any other file are ignored.
+    pub replaced: Vec<String>,
+    pub replacing: Vec<PathBuf>,
 }
 
 impl Options {
@@ -54,6 +57,7 @@ impl Options {
             delayed_branching: self.delayed_branching,
             self_modifying: self.self_modifying,
             spim: self.spim,
+            marks_stores: false,
         }
     }
 

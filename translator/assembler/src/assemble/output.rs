@@ -15,6 +15,15 @@ pub struct Assembled {
     pub comment_flags: Vec<String>,
     /// Each instruction's mnemonic as written, after substitution and before a pseudo-instruction is expanded.
     pub mnemonics: Vec<(Address, &'static str)>,
+    /// For each MIPS file that makes room for data, the first directive that does.
+    pub first_data: Vec<Span>,
+}
+
+impl From<Image> for Assembled {
+    fn from(image: Image) -> Self {
+        let (warnings, comment_flags, mnemonics, first_data) = Default::default();
+        Self { image, warnings, comment_flags, mnemonics, first_data }
+    }
 }
 
 /// What either assembler makes. It is complete only if no error was reported.
@@ -24,12 +33,13 @@ pub struct Output {
     pub origins: Vec<Origin>,
     pub references: Vec<References>,
     pub mnemonics: Vec<(Address, &'static str)>,
+    pub first_data: Vec<Span>,
 }
 
 impl Default for Output {
     fn default() -> Self {
-        let (symbols, origins, references, mnemonics) = Default::default();
-        Self { program: Program::Mips(MipsProgram::default()), symbols, origins, references, mnemonics }
+        let (symbols, origins, references, mnemonics, first_data) = Default::default();
+        Self { program: Program::Mips(MipsProgram::default()), symbols, origins, references, mnemonics, first_data }
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Sources<'f> {
     pub isa: Option<Isa>,
     pub files: Vec<SourceFile>,
     pub with_byte_order_mark: Vec<FileId>,
+    pub not_unicode: Vec<FileId>,
     paths: Vec<PathBuf>,
     included_at: Vec<Option<Span>>,
     bytes: usize,
@@ -34,6 +35,7 @@ impl<'f> Sources<'f> {
             isa: None,
             files,
             with_byte_order_mark,
+            not_unicode: Vec::new(),
             paths,
             included_at,
             bytes: 0,
@@ -79,6 +81,9 @@ impl<'f> Sources<'f> {
         let file = FileId(self.files.len() as u32);
         if text.had_byte_order_mark {
             self.with_byte_order_mark.push(file);
+        }
+        if !text.is_unicode {
+            self.not_unicode.push(file);
         }
         self.files.push(SourceFile { name: path.display().to_string(), text: text.text });
         self.paths.push(path.to_owned());

@@ -197,6 +197,7 @@ pub enum Warning {
     UnknownEscape(char),
     WideCharacter(char),
     Octal { text: String, value: i32 },
+    AmbiguousOctal { text: String, decimal: i32, octal: i32 },
     NumberAsAddress { mnemonic: String, value: i32, loads: bool },
     OddDouble { register: String },
     WideFlag(i32),

@@ -28,6 +28,8 @@ impl<'a> Quoter<'a> {
         if line.len() > LONGEST_QUOTED || line.is_empty() {
             return group.element(Origin::path(name).line(span.line as usize).char_column(span.column as usize));
         }
+        // A file that is not Unicode is full of the C1 controls, which a terminal would obey.
+        let line = line.replace(|character| ('\u{80}'..'\u{a0}').contains(&character), "\u{fffd}");
         let byte = |column: u32| line.char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
         let marker = AnnotationKind::Primary.span(byte(span.column)..byte(span.column + span.length)).label(label);
         group.element(Snippet::source(line).path(name).line_start(span.line as usize).annotation(marker))

@@ -9,12 +9,13 @@ mod store;
 
 use std::path::Path;
 
-pub use encoding::{Text, decode};
+pub use encoding::decode;
 pub use error::ReadError;
 pub use locate::{assembly_files_in, locate_include, project_files, unwrapped};
 pub(crate) use locate::{find_include, project_files_in};
+pub use mariner_runtime::image::Text;
 pub(crate) use refusal::Refusal;
-pub use store::{Disk, FileStore, InMemory, check_access, read_bytes};
+pub use store::{Disk, FileStore, InMemory, check_access, is_input, read_bytes};
 
 pub fn read(path: &Path) -> Result<Text, ReadError> {
     decode(read_bytes(path)?)

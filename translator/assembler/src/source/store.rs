@@ -81,6 +81,14 @@ pub fn check_access(path: &Path, allowed: Option<&[PathBuf]>) -> Result<(), Read
     }
 }
 
+/// Whether writing to `path` would destroy standard input or one of `inputs`, under any name or link.
+pub fn is_input(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> bool {
+    // Opening a pipe could block, and writing to one destroys nothing.
+    let open = |path: &Path| path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
+    let mut inputs = inputs.into_iter().filter_map(|input| open(input.as_ref())).chain(same_file::Handle::stdin());
+    open(path).is_some_and(|output| inputs.any(|input| input == output))
+}
+
 /// Files held in memory, as an editor's are. A folder exists if a file lies in it.
 #[derive(Clone, Debug, Default)]
 pub struct InMemory(BTreeMap<PathBuf, Vec<u8>>);

@@ -7,7 +7,7 @@ use mariner_runtime::linux::STACK;
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Field::{self, S, T};
 use mariner_runtime::mips::release2::Added;
-use mariner_runtime::mips::{MemoryConfig, Op, Register};
+use mariner_runtime::mips::{MemoryConfig, Op, Register, STORE_MARKS};
 use mariner_runtime::native::FaultKind;
 use mariner_runtime::platform::memory::GUARD_BYTES;
 
@@ -109,7 +109,17 @@ impl Lifting<'_, '_> {
             let unusual = self.is_unusual(address, area, store);
             self.builder.interpret_if_any(&[misaligned, unusual]);
         }
+        if store && self.guest.program.settings.marks_stores {
+            self.mark_store(address, bytes);
+        }
         (address, Access { may_fault, ..Access::new(0, bytes, area) })
+    }
+
+    /// Sets the mark of each word that a store covers. Its address has been checked, so the marks are mapped.
+    fn mark_store(&mut self, address: Value, bytes: u8) {
+        let word = self.builder.binary_with(Binary::ShiftRight, address, 2);
+        let (mark, ones) = (self.builder.binary_with(Binary::Add, word, STORE_MARKS.into()), self.builder.int(0x0101));
+        self.builder.store(mark, Access::new(0, bytes.div_ceil(4), Area::Unnamed), ones);
     }
 
     /// Whether an aligned access must be left to the interpreter.

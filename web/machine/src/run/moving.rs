@@ -1,8 +1,7 @@
 //! Carries out a move, a slice at a time.
 
-use mariner_display::portable::WATCHED_STEPS;
 use mariner_inspect::debug::{self, Command, Point, Reason, Reply, Stopped, Storage};
-use mariner_runtime::{Ending, Machine};
+use mariner_runtime::Ending;
 use serde::Serialize;
 
 use super::{Move, Outcome, Run};
@@ -146,11 +145,6 @@ impl Run {
     /// A move that is refused, as stepping out of no call is, goes nowhere.
     pub(super) fn obey(&mut self, command: Command, most_steps: u64) -> Stopped {
         self.with_session(|session| {
-            if let Machine::Mips(machine) = session.machine_mut()
-                && machine.steps >= WATCHED_STEPS
-            {
-                machine.memory.end_watch();
-            }
             session.pause_after(Some(most_steps));
             if let Ok(Reply::Stopped(stopped)) = session.obey(command) { stopped } else { Stopped::default() }
         })

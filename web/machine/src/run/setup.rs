@@ -5,11 +5,11 @@ use mariner_display::{MARS_SPEED, detect};
 use mariner_inspect::cache::{Cache, Replacement, Shape};
 use mariner_inspect::debug::Session;
 use mariner_runtime::host::Limits;
-use mariner_runtime::image::{Address, Image};
+use mariner_runtime::image::Image;
 use mariner_runtime::{Host, Machine};
 
 use super::{Debugged, Run};
-use crate::devices::{Devices, Shared, video};
+use crate::devices::{Devices, Shared};
 use crate::folder::Folder;
 use crate::request::{CacheShape, Load};
 
@@ -83,7 +83,6 @@ impl Settings {
         let mut machine = Machine::new(image, host, &self.args);
         if let Machine::Mips(machine) = &mut machine {
             let bitmap = self.flags.display.resolve(image).ok().flatten().map(|(bitmap, _)| bitmap);
-            bitmap.into_iter().for_each(|bitmap| portable::watch_initial_data(machine, bitmap));
             // A bitmap that lies over the device's words leaves no room for it.
             if self.flags.has_keyboard && bitmap.is_none_or(|it| !machine.layout().devices.contains(it.base)) {
                 machine.connect_device(false);
@@ -106,7 +105,9 @@ fn cache(CacheShape { blocks, block_words, ways, is_random }: CacheShape) -> Res
 impl Run {
     /// `None` if the program does not assemble.
     pub fn load(Load { source, args, cache: shape, seed, is_window }: Load) -> Option<Self> {
-        let assembled = source.assemble().result.ok()?;
+        let mut assembled = source.assemble().result.ok()?;
+        // The display can be moved over any data during the run.
+        assembled.image.mark_stores();
         let flags = Flags::of(&assembled.comment_flags, &source.flags);
         let mut settings =
             Settings { args, seed, is_window, comment: assembled.comment_flags, flags, ..Settings::default() };
@@ -147,12 +148,6 @@ impl Run {
         let old = std::mem::replace(&mut self.settings.flags.display, display);
         if (old.size, old.unit, old.base) != (display.size, display.unit, display.base) {
             self.connect_display();
-            self.with_session(|session| {
-                // The stores that were seen are those of the old display's words.
-                if let Machine::Mips(machine) = session.machine_mut() {
-                    machine.memory.watch_stores(Address(0), 0);
-                }
-            });
         }
         if std::mem::replace(&mut self.settings.flags.is_strict, is_strict) != is_strict && self.rewind.is_none() {
             self.checked_until = None;
@@ -163,12 +158,10 @@ impl Run {
     fn connect_display(&mut self) {
         let (image, request) = (self.debugged.borrow_owner(), self.settings.flags.display);
         self.settings.has_display = !matches!(request.resolve(image), Ok(None));
-        // Only what the program has changed is painted, so the canvas starts from memory as it was loaded.
-        let canvas = |bitmap| Canvas::new(bitmap, video(&Machine::new(image, Host::in_memory(""), &[])));
         let mut devices = self.devices.lock();
         (devices.canvas, self.settings.display) = match (detect::Request { is_wanted: true, ..request }).resolve(image)
         {
-            Ok(Some((bitmap, source))) => (Some(canvas(bitmap)), source),
+            Ok(Some((bitmap, source))) => (Some(Canvas::new(bitmap)), source),
             refused => (None, refused.err().unwrap_or_default()),
         };
         devices.has_new_frame = true;

@@ -100,6 +100,15 @@ impl<'s> Assembler<'s, '_> {
         }
     }
 
+    /// Warns of a number that SPIM reads as decimal and mipsy as octal.
+    pub(super) fn check_spim_octal(&mut self, token: &Token) {
+        if let (Kind::Integer(decimal), [b'0', ..]) = (token.kind, token.text.as_bytes())
+            && let Some(octal) = i32::from_str_radix(token.text, 8).ok().filter(|&octal| octal != decimal)
+        {
+            self.report(Warning::AmbiguousOctal { text: token.owned(), decimal, octal }, token.span);
+        }
+    }
+
     pub(super) fn store_label(&mut self, name: &Token<'s>, addend: i32) -> Result<(), Mistake> {
         if matches!(self.values, Values::Float | Values::Double) {
             return Err(self.values.refuses(name));
@@ -126,8 +135,9 @@ impl<'s> Assembler<'s, '_> {
         if lexer::closed_length(token.text, true) != Some(token.text.len()) {
             self.report(Warning::UnclosedString, token.span);
         }
+        let is_unicode = !self.sources.not_unicode.contains(&token.span.file);
         let (mut bytes, warning) =
-            if self.options.spim { literal::string(token.text) } else { string_bytes(token.text) };
+            if self.options.spim { literal::string(token.text, is_unicode) } else { string_bytes(token.text) };
         if let Some(warning) = warning {
             self.report(warning, token.span);
         }

@@ -21,6 +21,9 @@ fn size(operands: &[Token]) -> Option<i32> {
 impl<'s> Assembler<'s, '_> {
     pub(super) fn directive(&mut self, directive: Directive, tokens: &[Token<'s>]) -> Result<(), Mistake> {
         let operands = &tokens[1..];
+        if matches!(directive, Directive::Data { .. } | Directive::Values(_) | Directive::Space | Directive::Extern) {
+            self.note_data(&tokens[0]);
+        }
         match directive {
             // A gap would end the program, and each instruction is aligned anyway.
             Directive::Align if self.options.spim && !self.section.is_data() => {}
@@ -69,6 +72,10 @@ impl<'s> Assembler<'s, '_> {
         Ok(())
     }
 
+    pub(super) fn note_data(&mut self, directive: &Token) {
+        self.first_data.entry(directive.span.file).or_insert(directive.span);
+    }
+
     fn enter(&mut self, section: Section, operands: &[Token]) {
         (self.section, self.misplaced) = (section, false);
         self.auto_align |= section.is_data();
@@ -82,7 +89,8 @@ impl<'s> Assembler<'s, '_> {
         match tokens[1..].iter().find(|token| token.kind != Kind::Name) {
             Some(name) if name.can_be_label() => Err((Problem::ReservedName { name: name.owned() }, name.span)),
             None if tokens.len() > 1 => {
-                self.exports.extend(&tokens[1..]);
+                let names: Vec<_> = tokens[1..].iter().filter(|name| !self.is_replaced(name)).collect();
+                self.exports.extend(names);
                 Ok(())
             }
             _ => Err(misuse(tokens, "`.globl main`, with labels and no colon")),

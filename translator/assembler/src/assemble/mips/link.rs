@@ -45,6 +45,7 @@ impl Assembler<'_, '_> {
             origins,
             references,
             mnemonics: self.mnemonics,
+            first_data: self.first_data.into_values().collect(),
         }
     }
 

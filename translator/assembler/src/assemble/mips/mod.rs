@@ -123,6 +123,9 @@ impl<'s> Assembler<'s, '_> {
                 return;
             }
             line.lex(spim, &mut tokens);
+            if spim {
+                tokens.iter().for_each(|token| self.check_spim_octal(token));
+            }
             match tokens.get(limits::TOKENS_IN_A_LINE) {
                 Some(extra) => self.report(Limit::TokensInALine, extra.span),
                 None if tokens.is_empty() => {}

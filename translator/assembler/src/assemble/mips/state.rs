@@ -1,6 +1,7 @@
 //! What the MIPS assembler knows as it goes through the source. Each stage adds its own methods.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use mariner_runtime::image::{Address, FileId, Span};
 use mariner_runtime::mips::Layout;
@@ -51,6 +52,7 @@ pub struct Assembler<'s, 'a> {
     pub mnemonics: Vec<(Address, &'static str)>,
     pub data: segments::Data,
     pub data_written: usize,
+    pub first_data: BTreeMap<FileId, Span>,
     pub labels: Labels<'s>,
     pub uses: Vec<Use<'s>>,
     /// The names that may be uses of labels, each with its unit, if a cross-reference is wanted.
@@ -93,6 +95,7 @@ impl<'s, 'a> Assembler<'s, 'a> {
             mnemonics: Vec::new(),
             data: Default::default(),
             data_written: 0,
+            first_data: BTreeMap::new(),
             labels: Labels::default(),
             uses: Vec::new(),
             mentions: sources.wants_references.then(Vec::new),

@@ -102,7 +102,18 @@ impl<'s> Assembler<'s, '_> {
         }
     }
 
+    pub(super) fn is_replaced(&self, name: &Token) -> bool {
+        self.options.replaced.iter().any(|replaced| *replaced == name.written())
+    }
+
     pub(super) fn label(&mut self, name: &Token<'s>) {
+        if self.is_replaced(name) {
+            if !self.options.replacing.iter().any(|file| file == self.sources.path(self.labels.unit())) {
+                self.counter().label = None;
+                return;
+            }
+            self.exports.push(*name);
+        }
         let kind = if self.section.is_data() { SymbolKind::Data } else { SymbolKind::Code };
         let address = self.counter().address;
         match self.labels.define(name, address, kind) {
@@ -118,6 +129,7 @@ impl<'s> Assembler<'s, '_> {
                 return self.unknown(tokens);
             }
             Kind::Name | Kind::Integer(_) | Kind::Real | Kind::String | Kind::Plus | Kind::Minus => {
+                self.note_data(&tokens[0]);
                 return self.store_all(tokens, tokens);
             }
             Kind::Mnemonic(_) if self.is_first_misplaced_line() => {

@@ -50,6 +50,11 @@ pub fn words(warning: &Warning) -> Words {
         Octal { text, value } => say(format!("`{}` is octal, because it starts with 0", Safe(text)))
             .marker(format!("this is {value}"))
             .help("leave out the leading zeros to write a decimal number"),
+        AmbiguousOctal { text, decimal, octal } => {
+            say(format!("`{}` is ambiguous: SPIM reads it as decimal, and mipsy as octal", Safe(text)))
+                .marker(format!("this is {decimal}, as in SPIM"))
+                .help(format!("write `{decimal}`, or `{octal}` for what it is in mipsy"))
+        }
         NumberAsAddress { mnemonic, value, loads } => {
             let words = say(format!("`{mnemonic}` takes {value} as an address, and there is no memory there"));
             match loads {

@@ -39,6 +39,7 @@ impl<'s> Assembler<'s, '_> {
         match (tokens[0].text, &tokens[1..]) {
             (".comm" | ".lcomm", operands) => match fold(operands, &self.labels, true)?[..] {
                 [name @ Token { kind: Kind::Name, .. }, Token { kind: Kind::Integer(size @ 0..), .. }] => {
+                    self.note_data(&tokens[0]);
                     self.reserve(&name, size)?;
                     self.exports.extend((tokens[0].text == ".comm").then_some(name));
                 }

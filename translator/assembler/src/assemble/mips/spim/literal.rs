@@ -1,6 +1,7 @@
 //! Numbers, characters and strings, as SPIM reads them.
 
 use crate::diagnostic::Warning;
+use crate::source::Text;
 
 /// A leading zero means nothing, and a number wraps. `0b` and `0o` are mipsy's.
 pub fn integer(text: &str) -> Option<i32> {
@@ -28,11 +29,11 @@ fn number(text: &[u8], digits: usize, radix: u32) -> Option<u8> {
     text.get(..digits)?.iter().try_fold(0, add)?.try_into().ok()
 }
 
-/// The bytes between the quotes, in UTF-8. A backslash that starts no escape stays, and the first gets a warning.
-pub fn string(quoted: &str) -> (Vec<u8>, Option<Warning>) {
+/// The bytes between the quotes, as UTF-8 or as the file has them. A backslash that starts no escape stays, and the first gets a warning.
+pub fn string(quoted: &str, is_unicode: bool) -> (Vec<u8>, Option<Warning>) {
     let inside = &quoted[1..];
-    let inside = inside.strip_suffix('"').unwrap_or(inside);
-    let (mut bytes, mut warning, mut rest) = (Vec::new(), None, inside.as_bytes());
+    let inside = Text::encode(inside.strip_suffix('"').unwrap_or(inside), is_unicode);
+    let (mut bytes, mut warning, mut rest) = (Vec::new(), None, &inside[..]);
     while let Some(&first) = rest.first() {
         let (byte, length) = match rest {
             [b'\\', b'n', ..] => (b'\n', 2),
@@ -43,7 +44,7 @@ pub fn string(quoted: &str) -> (Vec<u8>, Option<Warning>) {
             // SPIM refuses a lone `\0`, so it has mipsy's meaning.
             [b'\\', b'0', ..] => (0, 2),
             [b'\\', after @ ..] => {
-                let letter = inside[inside.len() - after.len()..].chars().next();
+                let letter = String::from_utf8_lossy(&after[..after.len().min(4)]).chars().next();
                 warning = warning.or(letter.map(Warning::UnknownEscape));
                 (first, 1)
             }
