@@ -10,12 +10,7 @@ import "./styles/index.css";
 import { listenForKeys } from "./ui/Controls";
 import { Page } from "./ui/Page";
 
-function showTheme(): void {
-  document.documentElement.dataset.theme = theme.value;
-}
-
-showTheme();
-theme.subscribe(showTheme);
+theme.subscribe((name) => (document.documentElement.dataset.theme = name));
 workspace.subscribe(({ program }) => (document.title = `${program.name} · mariner`));
 editorHeight.subscribe(() => (isLowerTall.value = false));
 followWorkspace();

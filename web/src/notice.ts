@@ -1,5 +1,5 @@
 // Something that went wrong outside the program, shown above the page until it is dismissed.
 
-import { Observable } from "./observable";
+import { signal } from "@preact/signals";
 
-export const notice = new Observable<string | null>(null);
+export const notice = signal<string | null>(null);

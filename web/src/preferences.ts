@@ -1,24 +1,27 @@
 // How the user likes the page arranged. None of it is work, so a failure to keep it is passed over.
 
+import { signal, type Signal } from "@preact/signals";
 import * as v from "valibot";
-import { Observable } from "./observable";
 
-function preference<T>(name: string, schema: v.GenericSchema<T>, usual: T): Observable<T> {
+function preference<T>(name: string, schema: v.GenericSchema<T>, usual: T): Signal<T> {
   const key = `mariner:preference:${name}`;
-  const observable = new Observable(usual);
+  const chosen = signal(usual);
   try {
-    observable.value = v.parse(schema, JSON.parse(localStorage.getItem(key) ?? "null"));
+    chosen.value = v.parse(schema, JSON.parse(localStorage.getItem(key) ?? "null"));
   } catch {
     // The usual value stands.
   }
-  observable.subscribe((value) => {
+  let kept = chosen.value;
+  chosen.subscribe((value) => {
+    if (value === kept) return;
+    kept = value;
     try {
       localStorage.setItem(key, JSON.stringify(value));
     } catch {
       // It holds for this visit.
     }
   });
-  return observable;
+  return chosen;
 }
 
 export const theme = preference("theme", v.picklist(["system", "light", "dark"]), "system");

@@ -124,8 +124,8 @@ export class Editor {
     view.subscribe(showRun);
     isStale.subscribe(showRun);
     analysis.subscribe(soon(() => this.#showAnalysis()));
-    destination.subscribe((place) => place && this.#goTo(place));
     this.#showFile();
+    destination.subscribe((place) => place && this.#goTo(place));
   }
 
   #showFile(): void {

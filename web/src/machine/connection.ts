@@ -1,6 +1,6 @@
 // The page's end of the worker. Answers come back in the order of the requests.
 
-import { Observable } from "../observable";
+import { signal } from "@preact/signals";
 import type { Kind, Reply, Requests } from "./protocol";
 import type { ToWorker } from "./worker";
 
@@ -13,7 +13,7 @@ interface Pending {
 export class Abandoned extends Error {}
 
 /** Why the worker last broke down. The next request starts another. */
-export const breakdown = new Observable<Error | null>(null);
+export const breakdown = signal<Error | null>(null);
 
 let worker: Worker | undefined;
 let pending: Pending[] = [];

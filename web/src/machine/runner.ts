@@ -2,7 +2,7 @@
 
 import type { Machine } from "./wasm";
 
-/** Milliseconds of work between two looks at the worker's messages. */
+/** Milliseconds of work between two polls of the worker's messages. */
 const TURN = 8;
 const SMALLEST_SLICE = 500;
 const LARGEST_SLICE = 1_000_000;

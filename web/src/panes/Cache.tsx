@@ -3,7 +3,6 @@
 import type { JSX } from "preact";
 import type { CacheShape, Counts } from "../machine/protocol";
 import { showAddress } from "../numbers";
-import { useValue } from "../observable";
 import { cacheSettings, cacheShape } from "../programs/settings";
 import { setSettings, workspace } from "../programs/workspace";
 import { Select } from "../ui/choices";
@@ -73,7 +72,7 @@ function Shape({ shape }: { shape: CacheShape }): JSX.Element {
 }
 
 export function Cache({ view: { cache } }: PaneProps): JSX.Element {
-  const shape = cacheShape(useValue(workspace).program.settings);
+  const shape = cacheShape(workspace.value.program.settings);
   if (!shape) {
     return (
       <div class="empty">

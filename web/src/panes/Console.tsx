@@ -5,7 +5,6 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ask } from "../machine/connection";
 import type { View } from "../machine/protocol";
 import { count } from "../numbers";
-import { useValue } from "../observable";
 import { downloadFile } from "../programs/disk";
 import { answerDialog, sendInput } from "../run/commands";
 import { isLowerTall, isMoving, isStale, pane, view } from "../run/state";
@@ -106,8 +105,8 @@ function Written({ name, size }: View["written"][number]): JSX.Element {
 }
 
 export function Console(): JSX.Element {
-  const [{ pieces, isCut }, last, stale] = [useValue(transcript), useValue(view), useValue(isStale)];
-  const [shown, isTall] = [stale ? null : last, useValue(isLowerTall)];
+  const [{ pieces, isCut }, last, stale] = [transcript.value, view.value, isStale.value];
+  const [shown, isTall] = [stale ? null : last, isLowerTall.value];
   const [scroller, followsEnd] = [useRef<HTMLDivElement>(null), useRef(true)];
   useLayoutEffect(() => {
     if (pieces.length === 0) followsEnd.current = true;

@@ -4,7 +4,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Bitmap } from "../machine/protocol";
 import { hex } from "../numbers";
-import { useValue } from "../observable";
 import { isMuted } from "../preferences";
 import { setSettings, workspace } from "../programs/workspace";
 import { pressKey } from "../run/commands";
@@ -51,7 +50,7 @@ function Shape({ bitmap }: { bitmap: Bitmap }): JSX.Element {
 }
 
 function Screen({ bitmap }: { bitmap: Bitmap }): JSX.Element {
-  const [canvas, image] = [useRef<HTMLCanvasElement>(null), useValue(picture)];
+  const [canvas, image] = [useRef<HTMLCanvasElement>(null), picture.value];
   useLayoutEffect(() => {
     if (image) canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
   }, [image]);
@@ -70,7 +69,7 @@ function Screen({ bitmap }: { bitmap: Bitmap }): JSX.Element {
 
 export function Display({ view, program }: PaneProps): JSX.Element {
   const [{ bitmap, displayError }, isMips] = [view, program.isa === "mips"];
-  const [{ program: source }, muted, steps] = [useValue(workspace), useValue(isMuted), useValue(speed)];
+  const [{ program: source }, muted, steps] = [workspace.value, isMuted.value, speed.value];
   const [showsShape, setShowsShape] = useState(false);
   const [keys, whole] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
   const wantsKeys = view.status === "running" && view.pollsKeys;

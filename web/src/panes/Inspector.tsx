@@ -3,7 +3,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Isa } from "../machine/protocol";
-import { useValue } from "../observable";
 import { analysis, isStale, loaded, pane, view, wanted, type Pane } from "../run/state";
 import { Tabs } from "../ui/choices";
 import { IconButton } from "../ui/Icon";
@@ -35,8 +34,8 @@ const PANES: Record<Isa, Pane[]> = {
 const VIEWS = { memory: Memory, stack: Stack, code: Code, display: Display, lab: Lab, cache: Cache };
 
 export function Inspector(): JSX.Element {
-  const [shown, program, stale] = [useValue(view), useValue(loaded), useValue(isStale)];
-  const [{ isa: written }, last] = [useValue(analysis), useValue(pane)];
+  const [shown, program, stale] = [view.value, loaded.value, isStale.value];
+  const [{ isa: written }, last] = [analysis.value, pane.value];
   const [isFolded, setFolded] = useState(false);
   const isa = program?.isa ?? written;
   const chosen = PANES[isa].includes(last) ? last : "memory";

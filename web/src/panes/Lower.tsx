@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { useValue } from "../observable";
 import { analysis, isLowerTall, lowerPane, view } from "../run/state";
 import { clear } from "../run/transcript";
 import { Tabs } from "../ui/choices";
@@ -11,9 +10,9 @@ import { MessageText, Prose } from "../ui/MessageText";
 import { Console } from "./Console";
 
 export function Lower(): JSX.Element {
-  const [chosen, { messages }] = [useValue(lowerPane), useValue(analysis)];
-  const isTall = useValue(isLowerTall);
-  const isWaiting = useValue(view)?.status === "waiting";
+  const [chosen, { messages }] = [lowerPane.value, analysis.value];
+  const isTall = isLowerTall.value;
+  const isWaiting = view.value?.status === "waiting";
   useEffect(() => {
     if (isWaiting) lowerPane.value = "console";
   }, [isWaiting]);

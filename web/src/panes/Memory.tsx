@@ -3,7 +3,6 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { hex, parseWord, showAddress, type Format } from "../numbers";
-import { useValue } from "../observable";
 import { memoryFormat } from "../preferences";
 import { setValue } from "../run/commands";
 import { wanted } from "../run/state";
@@ -46,7 +45,7 @@ function Byte(props: PaneProps & { address: number; word: number; asText: boolea
 
 function Row({ start, words, ...machine }: PaneProps & { start: number; words: (number | null)[] }): JSX.Element {
   const { view, program } = machine;
-  const [{ unit, row }, format, mode] = [SHAPES[program.isa], useFormat(program), useValue(memoryFormat)];
+  const [{ unit, row }, format, mode] = [SHAPES[program.isa], useFormat(program), memoryFormat.value];
   const symbols = program.symbols.filter(({ address, size }) => address < start + row && start < address + (size || 1));
   const labels = new Map<number, string[]>();
   for (const { name, address } of symbols) {
@@ -94,7 +93,7 @@ export function Memory(machine: PaneProps): JSX.Element {
   const { unit, row, page } = SHAPES[program.isa];
   const [chosen, choose] = useState<number>();
   const [isUnknown, setUnknown] = useState(false);
-  const [mode, places] = [useValue(memoryFormat), useId()];
+  const [mode, places] = [memoryFormat.value, useId()];
   const highest = (program.isa === "mips" ? 2 ** 32 : 4096) - row;
   const address = Math.min(Math.max(chosen ?? program.regions[0]?.start ?? 0, 0), highest);
   const start = address - (address % row);

@@ -3,7 +3,6 @@
 import type { JSX } from "preact";
 import type { Isa, Word } from "../machine/protocol";
 import { hex, showAddress } from "../numbers";
-import { useValue } from "../observable";
 import { move } from "../run/commands";
 import { isBlur, isMoving, isStale, loaded, speed, view } from "../run/state";
 
@@ -20,8 +19,8 @@ export function WordCells({ word, isa }: { word: Word; isa: Isa }): JSX.Element 
 }
 
 export function NextLine(): JSX.Element {
-  const [shown, program, stale] = [useValue(view), useValue(loaded), useValue(isStale)];
-  const isBlurred = isBlur(shown, useValue(speed));
+  const [shown, program, stale] = [view.value, loaded.value, isStale.value];
+  const isBlurred = isBlur(shown, speed.value);
   const words = isBlurred || shown?.status === "ended" ? [] : (shown?.words ?? []);
   const first = Math.max(0, words.findIndex((word) => word.address === shown?.pc) - ROWS + 1);
   const changes = shown?.changes ?? [];

@@ -2,13 +2,12 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useValue } from "../observable";
 import { reference } from "../run/state";
 import { EntryDetails } from "../ui/EntryText";
 import { Prose } from "../ui/MessageText";
 
 export function Reference(): JSX.Element {
-  const [entries, [typed, setTyped]] = [useValue(reference), useState("")];
+  const [entries, [typed, setTyped]] = [reference.value, useState("")];
   const query = typed.trim().toLowerCase();
   const ranked = entries.map((entry) => {
     const names = [entry.name, ...entry.aliases].map((name) => name.toLowerCase());

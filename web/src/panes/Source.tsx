@@ -4,7 +4,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Editor } from "../editor/editor";
 import { count } from "../numbers";
-import { useValue } from "../observable";
 import { fromBase64 } from "../programs/base64";
 import { addFiles, chooseFiles, downloadFile } from "../programs/disk";
 import { freeName } from "../programs/program";
@@ -77,7 +76,7 @@ function Labels(): JSX.Element {
 }
 
 export function Source(): JSX.Element {
-  const [{ program }, active, { messages }] = [useValue(workspace), useValue(activeFile), useValue(analysis)];
+  const [{ program }, active, { messages }] = [workspace.value, activeFile.value, analysis.value];
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (holder.current) new Editor(holder.current);

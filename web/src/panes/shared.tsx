@@ -3,7 +3,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Loaded, View } from "../machine/protocol";
 import { parseWord, showWord, type Format } from "../numbers";
-import { useValue } from "../observable";
 import { numberFormat } from "../preferences";
 import { setValue } from "../run/commands";
 import { Choice } from "../ui/choices";
@@ -20,7 +19,7 @@ export interface UpperProps extends PaneProps {
 
 /** MARIE has no floats, and is read in hex. */
 export function useFormat({ isa }: Loaded): Format {
-  const format = useValue(numberFormat);
+  const format = numberFormat.value;
   return isa === "marie" && format !== "decimal" ? "hex" : format;
 }
 

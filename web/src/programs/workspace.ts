@@ -1,7 +1,7 @@
 // The program that is open, saved at every change.
 
+import { signal } from "@preact/signals";
 import type { File } from "../machine/protocol";
-import { Observable } from "../observable";
 import { lastProgram } from "../preferences";
 import * as library from "./library";
 import { merge } from "./merge";
@@ -10,19 +10,19 @@ import { freeName, newProgram, type Program, type Settings } from "./program";
 export interface Workspace {
   id: string;
   program: Program;
-  /** What storage held when this tab last looked. An example or a link has none until it is changed. */
+  /** What storage held when this tab last read it. An example or a link has none until it is changed. */
   stored?: Program;
   /** Why the last save failed. */
   failure?: string;
 }
 
-export const workspace = new Observable<Workspace>({
+export const workspace = signal<Workspace>({
   id: library.newId(),
   program: newProgram("Untitled", [{ name: "main.asm", text: "" }]),
 });
 
 /** The name of the file in the editor. */
-export const activeFile = new Observable("main.asm");
+export const activeFile = signal("main.asm");
 
 function show(next: Workspace): void {
   const isOther = next.id !== workspace.value.id;

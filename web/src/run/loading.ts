@@ -103,7 +103,11 @@ function follow(program: Program, old: Program): void {
 }
 
 export function followWorkspace(): void {
-  workspace.subscribe((next, old) => {
+  let last = workspace.value;
+  workspace.subscribe((next) => {
+    const old = last;
+    last = next;
+    if (next === old) return;
     if (next.id === old.id) {
       follow(next.program, old.program);
       return;
@@ -123,7 +127,8 @@ export function followWorkspace(): void {
     if (loaded.value) void refresh();
   });
   breakdown.subscribe((error) => {
+    if (!error) return;
     [isStale.value, loaded.value, view.value] = [true, null, null];
-    notice.value = `The machine has stopped working: ${error?.message ?? ""}. Your files are safe. Run starts it again.`;
+    notice.value = `The machine has stopped working: ${error.message}. Your files are safe. Run starts it again.`;
   });
 }

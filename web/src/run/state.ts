@@ -1,36 +1,36 @@
 // What the page knows of the program and its run.
 
+import { signal } from "@preact/signals";
 import type { Analysis, Entry, Loaded, Place, View, Wanted } from "../machine/protocol";
 import { FASTEST_BY_LINE } from "../machine/runner";
-import { Observable } from "../observable";
 
-export const analysis = new Observable<Analysis>({ isa: "mips", messages: [], labels: [] });
-export const reference = new Observable<Entry[]>([]);
+export const analysis = signal<Analysis>({ isa: "mips", messages: [], labels: [] });
+export const reference = signal<Entry[]>([]);
 
 /** Of the last source that assembled. */
-export const loaded = new Observable<Loaded | null>(null);
-export const view = new Observable<View | null>(null);
-export const picture = new Observable<ImageData | null>(null);
+export const loaded = signal<Loaded | null>(null);
+export const view = signal<View | null>(null);
+export const picture = signal<ImageData | null>(null);
 
 /** Whether the source has changed since the machine was loaded. What it showed stays, to help with the mending. */
-export const isStale = new Observable(true);
+export const isStale = signal(true);
 
 /** Line numbers, by file. */
-export const breakpoints = new Observable(new Map<string, number[]>());
+export const breakpoints = signal(new Map<string, number[]>());
 
 /** Steps a second. Null is flat out. */
-export const speed = new Observable<number | null>(null);
+export const speed = signal<number | null>(null);
 
 export type Pane = "memory" | "stack" | "code" | "display" | "lab" | "cache" | "reference";
-export const pane = new Observable<Pane>("memory");
-export const wanted = new Observable<Wanted>({ pane: "none" });
-export const lowerPane = new Observable<"console" | "problems">("console");
+export const pane = signal<Pane>("memory");
+export const wanted = signal<Wanted>({ pane: "none" });
+export const lowerPane = signal<"console" | "problems">("console");
 
 /** Whether the lower pane has most of its column, until the source is next changed. */
-export const isLowerTall = new Observable(false);
+export const isLowerTall = signal(false);
 
 /** A place for the editor to go to. Each request is a new object. */
-export const destination = new Observable<Place | null>(null);
+export const destination = signal<Place | null>(null);
 
 export function goTo(place: Place): void {
   destination.value = { ...place };

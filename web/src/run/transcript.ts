@@ -1,6 +1,6 @@
 // What the console shows. Only its end is kept, so that endless output takes no more room than a little does.
 
-import { Observable } from "../observable";
+import { signal } from "@preact/signals";
 
 export interface Piece {
   kind: "output" | "input" | "note";
@@ -16,7 +16,7 @@ const MOST_CHARACTERS = 100_000;
 const MOST_LINES = 2000;
 const CLEAR_SCREEN = "\f";
 
-export const transcript = new Observable<Transcript>({ pieces: [], isCut: false });
+export const transcript = signal<Transcript>({ pieces: [], isCut: false });
 
 export function clear(): void {
   transcript.value = { pieces: [], isCut: false };

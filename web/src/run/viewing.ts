@@ -6,8 +6,8 @@ import * as speaker from "./speaker";
 import { isBlur, isMoving, loaded, pane, picture, speed, view, wanted } from "./state";
 import * as transcript from "./transcript";
 
-/** Milliseconds between looks at a fast run that has no display in sight, and between redrawings of its numbers. */
-const LOOK = 60;
+/** Milliseconds between polls of a fast run that has no display in sight, and between redrawings of its numbers. */
+const POLL = 60;
 const REDRAW = 250;
 
 let [frame, lastDrawn] = [0, 0];
@@ -27,7 +27,7 @@ export function refresh(): Promise<void> {
   return fetchView(true);
 }
 
-/** `isAskedFor` is false for the looks that the page takes by itself. */
+/** `isAskedFor` is false for the polls that the page makes by itself. */
 async function fetchView(isAskedFor: boolean): Promise<void> {
   cancel();
   const { answer, pixels, samples } = await exchange("view", {
@@ -52,7 +52,7 @@ async function fetchView(isAskedFor: boolean): Promise<void> {
   if (!isMoving(answer) && !answer?.isRinging) return;
   cancel();
   const isWatched = !isFast || pane.value === "display" || pane.value === "lab" || answer?.isRinging;
-  const look = () => (frame = requestAnimationFrame(() => void fetchView(false)));
-  if (isWatched || isAskedFor) look();
-  else timer = setTimeout(look, LOOK);
+  const poll = () => (frame = requestAnimationFrame(() => void fetchView(false)));
+  if (isWatched || isAskedFor) poll();
+  else timer = setTimeout(poll, POLL);
 }

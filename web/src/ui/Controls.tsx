@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import type { Motion } from "../machine/protocol";
-import { useValue } from "../observable";
 import { move, reset, runOrPause } from "../run/commands";
 import { isMoving, isStale, isUnderWay, speed, view } from "../run/state";
 import { dialog } from "./Dialog";
@@ -57,7 +56,7 @@ export function listenForKeys(): void {
 }
 
 export function Controls(): JSX.Element {
-  const [shown, stale, steps] = [useValue(view), useValue(isStale), useValue(speed)];
+  const [shown, stale, steps] = [view.value, isStale.value, speed.value];
   const isRunning = !stale && isUnderWay(shown);
   const verb = isRunning ? "Pause" : !stale && shown?.status === "paused" ? "Continue" : "Run";
   return (

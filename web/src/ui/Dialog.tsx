@@ -1,12 +1,12 @@
 // A modal dialog, and the two common questions.
 
+import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Observable } from "../observable";
 import { IconButton } from "./Icon";
 
 /** The page's own dialog, if one is open. */
-export const dialog = new Observable<JSX.Element | null>(null);
+export const dialog = signal<JSX.Element | null>(null);
 
 export function closeDialog(): void {
   dialog.value = null;

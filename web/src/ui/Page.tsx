@@ -3,7 +3,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { notice } from "../notice";
-import { useValue } from "../observable";
 import { Inspector } from "../panes/Inspector";
 import { Lower } from "../panes/Lower";
 import { NextLine } from "../panes/NextLine";
@@ -23,7 +22,7 @@ import { Splitter } from "./Splitter";
 import { StatusBar } from "./StatusBar";
 
 function Notices(): JSX.Element {
-  const [text, { program, failure }] = [useValue(notice), useValue(workspace)];
+  const [text, { program, failure }] = [notice.value, workspace.value];
   return (
     <div role="alert">
       {failure && (
@@ -47,8 +46,8 @@ function Notices(): JSX.Element {
 }
 
 function Panes(): JSX.Element {
-  const height = Math.min(useValue(editorHeight), useValue(isLowerTall) ? 36 : 100);
-  const style = { "--editor-width": `${useValue(editorWidth)}%`, "--editor-height": `${height}%` };
+  const height = Math.min(editorHeight.value, isLowerTall.value ? 36 : 100);
+  const style = { "--editor-width": `${editorWidth.value}%`, "--editor-height": `${height}%` };
   return (
     <main style={style}>
       <div class="left">
@@ -100,7 +99,7 @@ export function Page(): JSX.Element {
       <Notices />
       <Panes />
       <StatusBar />
-      {useValue(dialog)}
+      {dialog.value}
     </div>
   );
 }

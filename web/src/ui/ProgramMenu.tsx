@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import { notice } from "../notice";
-import { useValue } from "../observable";
 import { mayLeave, openExample, openUsual } from "../programs/address";
 import { chooseFiles, downloadProgram, openFiles } from "../programs/disk";
 import { emptyProgram, EXAMPLES } from "../programs/examples";
@@ -32,7 +31,7 @@ function open(id: string): void {
 }
 
 export function ProgramMenu(): JSX.Element {
-  const { id, program, stored } = useValue(workspace);
+  const { id, program, stored } = workspace.value;
   const rename = (): void => {
     const onName = (name: string) => change((it) => ({ ...it, name }));
     dialog.value = <AskName title="Rename the program" verb="Rename" name={program.name} onName={onName} />;

@@ -1,19 +1,19 @@
 // The line between two panes, moved by a pointer or by the arrow keys.
 
+import { type Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useValue, type Observable } from "../observable";
 
 const [LEAST, MOST] = [25, 85];
 
 interface Props {
   label: string;
   /** The first pane's share of the parent, in percent. */
-  share: Observable<number>;
+  share: Signal<number>;
   orientation: "vertical" | "horizontal";
 }
 
 export function Splitter({ label, share, orientation }: Props): JSX.Element {
-  const value = useValue(share);
+  const value = share.value;
   const set = (percent: number): void => {
     share.value = Math.min(MOST, Math.max(LEAST, percent));
   };

@@ -3,7 +3,6 @@
 import type { JSX } from "preact";
 import type { View } from "../machine/protocol";
 import { count } from "../numbers";
-import { useValue } from "../observable";
 import { workspace } from "../programs/workspace";
 import { analysis, isStale, view } from "../run/state";
 
@@ -18,8 +17,8 @@ const WORDS: Record<View["status"], string> = {
 };
 
 export function StatusBar(): JSX.Element {
-  const [{ isa, messages }, { program, stored, failure }] = [useValue(analysis), useValue(workspace)];
-  const [shown, stale] = [useValue(view), useValue(isStale)];
+  const [{ isa, messages }, { program, stored, failure }] = [analysis.value, workspace.value];
+  const [shown, stale] = [view.value, isStale.value];
   const errors = messages.filter((message) => message.severity === "error").length;
   const isEmpty = program.files.every((file) => "text" in file && !file.text.trim());
 

@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { useValue } from "../observable";
 import { theme } from "../preferences";
 import { linkTo } from "../programs/link";
 import { change, setSettings, workspace } from "../programs/workspace";
@@ -76,7 +75,7 @@ const LAYOUTS: [string, string][] = [
 ];
 
 export function Settings(): JSX.Element {
-  const [{ program }, { isa }, colours] = [useValue(workspace), useValue(analysis), useValue(theme)];
+  const [{ program }, { isa }, colours] = [workspace.value, analysis.value, theme.value];
   const bound = (flag: string) => ({
     value: String(program.settings[flag] ?? ""),
     onChange: (value: string) => setSettings({ [flag]: value }),
