@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Args;
+use mariner_compiler::benchmark::{self, Timings};
 use mariner_runtime::image::{Address, Image, Origin, Program};
 use mariner_runtime::{Ending, Host};
-use mariner_translator::benchmark::{self, Timings};
 
 use crate::conditions::Conditions;
 use crate::printing::{fail, print};

@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
+use mariner_assembler::listing;
+use mariner_compiler::link::{self, Archive};
+use mariner_compiler::{Listing, Options, Target};
 use mariner_runtime::image::Image;
 use mariner_runtime::native::Launch;
 use mariner_runtime::platform::streams;
 use mariner_runtime::say;
-use mariner_translator::link::{self, Archive};
-use mariner_translator::listing;
-use mariner_translator::translate::{self, Listing, Options, Target};
 
 use crate::conditions::translation_options;
 use crate::display::DisplayArgs;
@@ -105,7 +105,7 @@ impl Build {
         }
         let options = Options {
             debuggable: self.debuggable,
-            ..translation_options(self.count, self.max_steps, display.as_ref())
+            ..translation_options(self.count, self.max_steps.is_some(), display.as_ref())
         };
         let archive = if display.is_some() { RUNTIME_WITH_DISPLAY } else { RUNTIME };
         let (max_steps, count, seed, sandbox) = (self.max_steps, self.count, self.seed, self.sandbox.clone());
@@ -118,7 +118,7 @@ impl Build {
             Emit::Listing => listing::listing(image).into_bytes(),
             Emit::Ir | Emit::Clif => {
                 let stage = if self.emit == Emit::Ir { Listing::Optimised } else { Listing::Clif };
-                translate::list(image, &options, &self.target()?, stage).map_err(fail)?.into_bytes()
+                mariner_compiler::list(image, &options, &self.target()?, stage).map_err(fail)?.into_bytes()
             }
             Emit::Obj => self.object(image, &options, launch)?,
             Emit::Exe if self.is_foreign() => {
@@ -178,7 +178,7 @@ impl Build {
                 streams::say(format_args!("\rtranslating: {percent}%"));
             }
         };
-        let object = translate::object(image, options, launch, &self.target()?, &progress);
+        let object = mariner_compiler::object(image, options, launch, &self.target()?, &progress);
         if shown.into_inner() > 0 {
             streams::say(format_args!("\r{:20}\r", ""));
         }

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use clap::Args;
+use mariner_assembler::assemble::one_of;
+use mariner_inspect::cache::{Cache, Replacement, Shape};
 use mariner_runtime::image::{Image, Program};
-use mariner_translator::inspect::cache::{Cache, Replacement, Shape};
 
 use crate::printing::wrong_usage;
-use crate::settings::one_of;
 
 const HEADING: &str = "Data cache";
 
@@ -55,14 +55,13 @@ impl CacheArgs {
         if matches!(image.program, Program::Marie(_)) {
             return Err(wrong_usage("`--cache` is for MIPS"));
         }
-        let mut shape = Shape::default();
-        shape.blocks = self.cache_blocks.unwrap_or(shape.blocks);
-        shape.block_words = self.cache_block_words.unwrap_or(shape.block_words);
-        shape.replacement = self.cache_replacement.unwrap_or(shape.replacement);
-        shape.ways = match self.cache_ways {
-            None => shape.ways,
-            Some(Ways::Some(ways)) => ways,
-            Some(Ways::All) => shape.blocks,
+        let usual = Shape::default();
+        let blocks = self.cache_blocks.unwrap_or(usual.blocks);
+        let shape = Shape {
+            blocks,
+            block_words: self.cache_block_words.unwrap_or(usual.block_words),
+            ways: self.cache_ways.map_or(usual.ways, |ways| if let Ways::Some(ways) = ways { ways } else { blocks }),
+            replacement: self.cache_replacement.unwrap_or(usual.replacement),
         };
         Cache::new(shape).map(Some).map_err(wrong_usage)
     }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use mariner_compiler::Options;
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::{Host, driver};
-use mariner_translator::translate::Options;
 
 use crate::printing::wrong_usage;
 
@@ -41,15 +41,11 @@ impl Conditions {
 }
 
 /// What translated code must do for a run with these settings. A display runs the program in slices.
-pub fn translation_options(
-    count: bool,
-    max_steps: Option<u64>,
-    display: Option<&mariner_display::Settings>,
-) -> Options {
+pub fn translation_options(count: bool, must_stop: bool, display: Option<&mariner_display::Settings>) -> Options {
     Options {
-        counting: driver::counting(max_steps.is_some() || display.is_some(), count),
+        counting: driver::counting(must_stop || display.is_some(), count),
         devices: display.is_some_and(mariner_display::Settings::may_use_keyboard),
-        display: display.is_some_and(|display| display.bitmap.is_some()),
+        display: display.is_some_and(|display| display.panel.is_some()),
         ..Options::default()
     }
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use mariner_inspect::debug::{Debugger, Session};
 use mariner_runtime::platform::streams::Patient;
 use mariner_runtime::platform::{stopping, terminal};
 use mariner_runtime::{Ending, Machine};
-use mariner_translator::inspect::debug::Debugger;
 
 use crate::conditions::Conditions;
 use crate::printing::{needs_source, wrong_usage};
@@ -41,10 +41,9 @@ impl Debug {
         let image = self.settings.assemble_within(self.conditions.sandbox.as_deref())?.image;
         needs_source(&image, self.strict, "--strict")?;
         let machine = Machine::new(&image, host, &self.conditions.args);
-        let max_steps = self.conditions.max_steps.unwrap_or(u64::MAX);
-        let mut debugger = Debugger::new(&image, machine, max_steps, terminal::messages_have_colour());
-        debugger.check_strictly(self.strict);
-        debugger.restart_with(|mut host| {
+        let mut session = Session::new(&image, machine, self.conditions.max_steps);
+        session.check_strictly(self.strict);
+        let mut debugger = Debugger::new(session, terminal::messages_have_colour(), |mut host| {
             // A file that has gone since the start leaves the program what it has not read yet.
             if let Some(Ok(file)) = self.stdin.as_ref().map(File::open) {
                 host.read_from(Box::new(file));
@@ -53,13 +52,13 @@ impl Debug {
         });
         if io::stdin().is_terminal() {
             stopping::keep_interrupts();
-            debugger.interrupted = stopping::alert();
+            debugger.session.interrupted = stopping::alert();
         }
         self.converse(&mut debugger).map_err(|error| crate::printing::cannot_write("to standard error", error))?;
-        if let Err(Ending::OutputFailed(reason)) = debugger.machine_mut().host_mut().flush() {
+        if let Err(Ending::OutputFailed(reason)) = debugger.session.machine_mut().host_mut().flush() {
             return Err(crate::printing::cannot_write("the output", reason));
         }
-        Ok(debugger.status().into())
+        Ok(debugger.session.ending().map_or(0, Ending::status).into())
     }
 
     fn converse(&self, debugger: &mut Debugger) -> io::Result<()> {
@@ -72,7 +71,7 @@ impl Debug {
                 writeln!(io::stderr(), "{}", mariner_runtime::report::printable(&command))?;
             }
             let Some(next) = debugger.obey(&command) else { return Ok(()) };
-            let is_mid_line = debugger.machine_mut().host_mut().take_mid_line();
+            let is_mid_line = debugger.session.machine_mut().host_mut().take_mid_line();
             answer = if is_mid_line && terminal::shares_screen() { format!("\n{next}") } else { next };
         }
     }
@@ -81,7 +80,7 @@ impl Debug {
     fn read_command(&self, debugger: &mut Debugger, commands: impl BufRead) -> Option<String> {
         match self.stdin {
             Some(_) => commands.lines().next()?.ok(),
-            None => debugger.machine_mut().host_mut().read_line().ok()?,
+            None => debugger.session.machine_mut().host_mut().read_line().ok()?,
         }
     }
 }

@@ -3,22 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser};
-use mariner_display::portable::{base, size, speed, unit};
-use mariner_display::{Bitmap, MARS_SPEED, Mode, Script, Settings, Size, detect};
-use mariner_runtime::image::{Address, Image, Program};
-use mariner_translator::assemble::Assembled;
-use mariner_translator::diagnostic::{Diagnostics, Problem};
-use mariner_translator::source::{self, ReadError};
+use clap::Args;
+use mariner_assembler::assemble::{Assembled, each_flag, one_of};
+use mariner_assembler::diagnostic::{Diagnostics, Problem};
+use mariner_assembler::source::{self, ReadError};
+use mariner_display::{Devices, HEADING, Mode, Panel, Script, Settings, detect};
+use mariner_runtime::image::{Image, Program};
 
 use crate::output;
 use crate::printing::{needs_source, wrong_usage};
-use crate::settings::one_of;
 
 const MODES: [(&str, Mode); 4] =
     [("auto", Mode::Auto), ("window", Mode::Window), ("terminal", Mode::Terminal), ("none", Mode::None)];
-
-const HEADING: &str = "Display, keyboard and sound";
 
 #[derive(Args)]
 pub struct DisplayArgs {
@@ -28,7 +24,7 @@ pub struct DisplayArgs {
     #[command(flatten)]
     devices: Devices,
     /// Press keys at set times, on a virtual clock: a file, or a script such as "500 w, +100 space, 2000 end"
-    #[arg(long, value_name = "SCRIPT", value_parser = |it: &str| script(it).map(|keys| (PathBuf::from(it), keys)), help_heading = HEADING)]
+    #[arg(long, value_name = "SCRIPT", value_parser = keys, help_heading = HEADING)]
     keys: Option<(PathBuf, Script)>,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", help_heading = HEADING)]
@@ -44,36 +40,6 @@ pub struct DisplayArgs {
     mute: bool,
 }
 
-// The settings that a program may also give itself, in a `mariner:` comment.
-#[derive(Args, Clone, Copy, Default, PartialEq)]
-struct Devices {
-    /// The display's width and height in pixels [default: 512x256]
-    #[arg(long, value_name = "WxH", value_parser = size, help_heading = HEADING)]
-    display_size: Option<Size>,
-    /// The pixels that one word of memory paints [default: 1x1]
-    #[arg(long, value_name = "WxH", value_parser = unit, help_heading = HEADING)]
-    display_unit: Option<Size>,
-    /// The address of the first word: a number, or global, gp, static, heap or mmio
-    #[arg(long, value_name = "ADDRESS", value_parser = base, help_heading = HEADING)]
-    display_base: Option<Address>,
-    /// Turn the keyboard and console device on, even without a display
-    #[arg(long, help_heading = HEADING)]
-    keyboard: bool,
-    /// Turn MARS's Digital Lab Sim on, and show it in place of a bitmap
-    #[arg(long, conflicts_with_all = ["display_size", "display_unit", "display_base"], help_heading = HEADING)]
-    lab: bool,
-    /// Run this many instructions a second; `mars` is 2 million
-    #[arg(long, value_name = "N", value_parser = speed, help_heading = HEADING)]
-    speed: Option<u64>,
-}
-
-#[derive(Parser)]
-#[command(no_binary_name = true)]
-struct Comment {
-    #[command(flatten)]
-    devices: Devices,
-}
-
 impl DisplayArgs {
     /// `None` if the program neither draws, takes keys nor plays notes. The image is made ready for the display.
     pub fn settings(&self, assembled: &mut Assembled) -> Result<Option<Settings>, ExitCode> {
@@ -84,17 +50,16 @@ impl DisplayArgs {
             return needs_source(image, saves || shows || self.keys.is_some(), "a display or a device").map(|()| None);
         }
         let devices = self.devices.or(commented(&assembled.comment_flags));
-        let (bitmap, bitmap_source) = self.bitmap(image, devices).map_err(wrong_usage)?.unzip();
-        if bitmap.is_some_and(|bitmap| bitmap.covers_data(image)) {
+        let (panel, bitmap_source) = self.panel(image, devices).map_err(wrong_usage)?.unzip();
+        if matches!(panel, Some(Panel::Bitmap(bitmap)) if bitmap.covers_data(image)) {
             image.mark_stores();
         }
         let settings = Settings {
             mode: self.display.unwrap_or_default(),
-            bitmap,
+            panel,
             bitmap_source: bitmap_source.unwrap_or_default(),
             keyboard: devices.keyboard,
-            // The lab's timer counts instructions, so its programs are written for MARS's speed.
-            speed: devices.speed.or(devices.lab.then_some(MARS_SPEED)),
+            speed: devices.speed(),
             keys: self.keys.clone().map(|(_, script)| script),
             sound: !self.mute && matches!(&image.program, Program::Mips(program) if detect::plays_notes(program)),
             screenshot: self.screenshot.clone(),
@@ -104,19 +69,19 @@ impl DisplayArgs {
         Ok((settings != Settings { mode: settings.mode, ..Settings::default() }).then_some(settings))
     }
 
-    /// The bitmap, if one is wanted, and where its settings came from.
-    fn bitmap(&self, image: &Image, devices: Devices) -> Result<Option<(Bitmap, String)>, String> {
+    /// What to show, if anything, and where a bitmap's settings came from.
+    fn panel(&self, image: &Image, devices: Devices) -> Result<Option<(Panel, String)>, String> {
         match (devices.lab, &image.program) {
             (true, Program::Marie(_) | Program::Linux(_)) => return Err("`--lab` is for MIPS".into()),
-            (true, Program::Mips(_)) => return Ok(Some((Bitmap::LAB, String::new()))),
+            (true, Program::Mips(_)) => return Ok(Some((Panel::Lab, String::new()))),
             (false, _) => {}
         }
         let saves = self.screenshot.is_some() || self.record.is_some();
         if self.display == Some(Mode::None) && !saves {
             return Ok(None);
         }
-        let Devices { display_size: size, display_unit: unit, display_base: base, .. } = devices;
-        detect::Request { is_wanted: saves || self.display.is_some(), size, unit, base }.resolve(image)
+        let bitmap = devices.request(saves || self.display.is_some()).resolve(image)?;
+        Ok(bitmap.map(|(bitmap, source)| (Panel::Bitmap(bitmap), source)))
     }
 
     /// Refuses to save anything, or to write `built`, over the key script or one of `inputs`.
@@ -127,27 +92,24 @@ impl DisplayArgs {
     }
 }
 
-impl Devices {
-    fn or(self, other: Self) -> Self {
-        Self {
-            display_size: self.display_size.or(other.display_size),
-            display_unit: self.display_unit.or(other.display_unit),
-            display_base: self.display_base.or(other.display_base),
-            keyboard: self.keyboard || other.keyboard,
-            lab: self.lab || other.lab,
-            speed: self.speed.or(other.speed),
-        }
-    }
-}
-
 /// The settings in the words of `mariner:` comments. Any other flag there is passed over, with a warning.
 fn commented(words: &[String]) -> Devices {
-    words.chunk_by(|_, next| !next.starts_with("--")).fold(Devices::default(), |devices, flag| {
-        let parsed = Comment::try_parse_from(flag).inspect_err(|_| {
-            mariner_runtime::say!("warning: a `mariner:` comment cannot set `{}`", flag.join(" ").escape_debug());
-        });
-        parsed.map_or(devices, |comment| devices.or(comment.devices))
-    })
+    let (mut devices, mut refused) = (Devices::default(), Vec::new());
+    for (flag, parsed) in each_flag(words) {
+        match parsed {
+            Ok(parsed) => devices = devices.or(parsed),
+            Err(_) => refused.extend_from_slice(flag),
+        }
+    }
+    for flag in refused.chunk_by(|_, next| !next.starts_with("--")) {
+        mariner_runtime::say!("warning: a `mariner:` comment cannot set `{}`", flag.join(" ").escape_debug());
+    }
+    devices
+}
+
+/// The script, with the file that it may have come from.
+fn keys(argument: &str) -> Result<(PathBuf, Script), String> {
+    script(argument).map(|script| (argument.into(), script))
 }
 
 fn script(argument: &str) -> Result<Script, String> {

@@ -3,11 +3,10 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use mariner_translator::assemble::{ISAS, Isa};
-use mariner_translator::explain::{self, Entry, Kind};
+use mariner_assembler::assemble::{ISAS, Isa, one_of};
+use mariner_assembler::explain::{self, Entry, Kind};
 
 use crate::printing::{print, wrong_usage};
-use crate::settings::one_of;
 
 #[derive(Args)]
 pub struct Explain {

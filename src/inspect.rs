@@ -3,21 +3,18 @@
 use std::io::{self, BufWriter};
 use std::process::ExitCode;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use mariner_assembler::assemble::one_of;
+use mariner_inspect::{Inspections, Inspector, Trace};
 use mariner_runtime::driver::Driver;
 use mariner_runtime::image::Image;
 use mariner_runtime::platform::terminal;
 use mariner_runtime::{Ending, Machine};
-use mariner_translator::inspect::{Inspections, Inspector};
 
 use crate::cache::CacheArgs;
 use crate::printing::needs_source;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Trace {
-    Text,
-    Json,
-}
+const TRACES: [(&str, Trace); 2] = [("text", Trace::Text), ("json", Trace::Json)];
 
 #[derive(Args)]
 pub struct InspectArgs {
@@ -26,7 +23,7 @@ pub struct InspectArgs {
     pub strict: bool,
     /// Print each instruction, with what it changed; `--trace=json` gives a line of JSON for each
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
-    #[arg(help_heading = "Finding mistakes")]
+    #[arg(value_parser = one_of(&TRACES), help_heading = "Finding mistakes")]
     trace: Option<Trace>,
     /// Show the hottest lines and procedures
     #[arg(long, help_heading = "Finding mistakes")]
@@ -48,15 +45,10 @@ impl InspectArgs {
         max_steps: Option<u64>,
     ) -> Result<Ending, ExitCode> {
         needs_source(image, self.strict, "--strict")?;
-        let inspections = Inspections { trace: self.trace.is_some(), profile: self.profile, strict: self.strict };
+        let cache = self.cache.cache(image)?;
+        let inspections = Inspections { trace: self.trace, cache, profile: self.profile, strict: self.strict };
         let log = BufWriter::new(io::stderr());
         let mut inspector = Inspector::new(image, machine, inspections, log, terminal::messages_have_colour());
-        if self.trace == Some(Trace::Json) {
-            inspector = inspector.with_json_trace();
-        }
-        if let Some(cache) = self.cache.cache(image)? {
-            inspector = inspector.with_cache(cache);
-        }
         let ending =
             mariner_display::drive(image, machine, display, &mut Driver::new(&mut inspector).max_steps(max_steps));
         inspector.finish(machine);

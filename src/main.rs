@@ -1,7 +1,6 @@
 //! The `mariner` command: one module for each subcommand's arguments and printing.
 #![deny(clippy::print_stderr, reason = "it panics where `say!` does not")]
 
-mod attending;
 mod bench;
 mod build;
 mod cache;
@@ -14,6 +13,7 @@ mod inspect;
 mod manual;
 mod mars;
 mod output;
+mod polling;
 mod printing;
 mod run;
 mod settings;

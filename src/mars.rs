@@ -4,10 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
-use mariner_translator::mars;
 
 #[derive(Args)]
-#[command(override_help = mars::HELP)]
+#[command(override_help = mariner_mars::HELP)]
 pub struct Mars {
     words: Vec<String>,
 }
@@ -21,6 +20,6 @@ impl Mars {
     }
 
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
-        Ok(mars::run(&self.words).into())
+        Ok(mariner_mars::run(&self.words).into())
     }
 }

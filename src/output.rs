@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use mariner_assembler::source;
 use mariner_runtime::platform::{linker, stopping};
-use mariner_translator::source;
 
 use crate::printing::wrong_usage;
 

@@ -3,16 +3,16 @@
 use std::process::ExitCode;
 
 use clap::Args;
+use mariner_compiler::Options;
+use mariner_compiler::engine::{Choice, Engine};
+use mariner_compiler::stats::Classes;
 use mariner_runtime::driver::Driver;
 use mariner_runtime::{Machine, report, say};
-use mariner_translator::engine::{Choice, Engine};
-use mariner_translator::stats::Classes;
-use mariner_translator::translate::Options;
 
-use crate::attending::{self, Attended};
 use crate::conditions::{Conditions, translation_options};
 use crate::display::DisplayArgs;
 use crate::inspect::InspectArgs;
+use crate::polling::{self, Polled};
 use crate::settings::Settings;
 use crate::stats::{self, StatsArgs};
 
@@ -48,28 +48,27 @@ impl Run {
         let image = &assembled.image;
         let mut machine = Machine::new(image, host, &self.conditions.args);
         let max_steps = self.conditions.max_steps;
-        let looks = display.is_none() && (self.interpret || attending::wants_looks(image));
-        let options = translation_options(self.count, max_steps.or(looks.then_some(u64::MAX)), display.as_ref());
-        // What can stop for a limit can stop for a look.
-        let looks = looks || display.is_none() && max_steps.is_some();
+        // The interpreter can always be polled, and a step limit brings the safepoints that translated code needs.
+        let polls = display.is_none() && (self.interpret || max_steps.is_some() || polling::is_wanted(image));
+        let options = translation_options(self.count, polls || max_steps.is_some(), display.as_ref());
         let classes = self.stats.classes(image)?;
         let options = Options { call_chains: true, classes: classes.as_ref().map(Classes::by_op), ..options };
         let by_op = options.classes.clone().unwrap_or_default();
         let engine = Engine::new(image, self.choice(), options);
-        let mut driver = Driver::new(Attended { engine: &engine, classes: &by_op, looks }).max_steps(max_steps);
-        let can_stop = looks || display.is_none() && self.inspect.is_on();
+        let mut driver = Driver::new(Polled { engine: &engine, classes: &by_op, polls }).max_steps(max_steps);
+        let can_stop = polls || display.is_none() && self.inspect.is_on();
         if can_stop {
-            attending::catch_requests(&mut machine);
+            polling::catch_requests(&mut machine);
         }
-        if display.as_ref().and_then(|display| display.bitmap).is_none_or(|bitmap| bitmap.base.0 != 0xffff_0000) {
-            attending::note_absent_devices(&mut machine);
+        if display.as_ref().and_then(|display| display.bitmap()).is_none_or(|bitmap| bitmap.base.0 != 0xffff_0000) {
+            polling::note_absent_devices(&mut machine);
         }
         let mut ending = match self.inspect.is_on() {
             true => self.inspect.run(image, &mut machine, display.as_ref(), max_steps)?,
             false => mariner_display::drive(image, &mut machine, display.as_ref(), &mut driver),
         };
         if can_stop {
-            attending::obey_request(image, &mut machine, self.inspect.strict);
+            polling::obey_request(image, &mut machine, self.inspect.strict);
         }
         if let Some(failure) = engine.failure() {
             say!("note: {failure}, so the program was interpreted");

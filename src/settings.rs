@@ -5,13 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mariner_assembler::assemble::{self, Assembled, Options};
+use mariner_assembler::diagnostic::Diagnostics;
 use mariner_runtime::image::Image;
-use mariner_runtime::marie::IoMode;
-use mariner_runtime::mips::MemoryConfig;
 use mariner_runtime::platform::terminal;
-use mariner_translator::assemble::{self, Assembled, IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options};
-use mariner_translator::diagnostic::Diagnostics;
 
 // A program and its settings.
 #[derive(Args)]
@@ -29,65 +26,7 @@ pub struct Settings {
     #[arg(long, value_name = "FILE", conflicts_with = "text_dump", help_heading = "MIPS")]
     exception_file: Option<PathBuf>,
     #[command(flatten)]
-    pub flags: Flags,
-}
-
-#[derive(Args)]
-pub struct Flags {
-    /// Which machine the source is for [default: told from the file]
-    #[arg(long, value_parser = one_of(&ISAS))]
-    isa: Option<Isa>,
-    /// Run the instruction after a branch or jump before it takes effect
-    #[arg(long, help_heading = "MIPS")]
-    delayed_branching: bool,
-    /// Let the program read and write its text, and run its data
-    #[arg(long, help_heading = "MIPS")]
-    self_modifying: bool,
-    /// Start at the global label main
-    #[arg(long, help_heading = "MIPS")]
-    start_at_main: bool,
-    /// Also assemble the .asm and .s files beside the first file
-    #[arg(long, help_heading = "MIPS")]
-    project: bool,
-    /// Refuse pseudo-instructions
-    #[arg(long, help_heading = "MIPS")]
-    no_pseudo: bool,
-    /// Act as SPIM does: call main, and accept SPIM's and mipsy's source forms
-    #[arg(long, help_heading = "MIPS")]
-    spim: bool,
-    /// Which of MARS's memory layouts to use
-    #[arg(long, value_name = "LAYOUT", value_parser = one_of(&MEMORY_CONFIGS), help_heading = "MIPS")]
-    memory_config: Option<MemoryConfig>,
-    /// How Input reads a word [default: dec]
-    #[arg(long, value_name = "MODE", value_parser = one_of(&IO_MODES), help_heading = "MARIE")]
-    input: Option<IoMode>,
-    /// How Output prints a word [default: dec]
-    #[arg(long, value_name = "MODE", value_parser = one_of(&IO_MODES), help_heading = "MARIE")]
-    output: Option<IoMode>,
-}
-
-/// Parses one of the named values, and lists the names in help and errors.
-pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name))
-        .try_map(|word| choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or("unknown value"))
-}
-
-impl Flags {
-    pub fn options(&self) -> Options {
-        Options {
-            isa: self.isa,
-            delayed_branching: self.delayed_branching,
-            self_modifying: self.self_modifying,
-            start_at_main: self.start_at_main,
-            project: self.project,
-            no_pseudo: self.no_pseudo,
-            spim: self.spim,
-            memory_config: self.memory_config,
-            input: self.input,
-            output: self.output,
-            ..Options::default()
-        }
-    }
+    options: Options,
 }
 
 impl Settings {
@@ -119,7 +58,7 @@ impl Settings {
         let folders = self.sources().into_iter().filter_map(|file| Some(Path::new(".").join(file.parent()?)));
         let confine_to = sandbox.map(|sandbox| folders.chain([sandbox.to_owned()]).collect());
         let options =
-            Options { confine_to, spim: self.flags.spim || self.exception_file.is_some(), ..self.flags.options() };
+            Options { confine_to, spim: self.options.spim || self.exception_file.is_some(), ..self.options.clone() };
         match &self.text_dump {
             Some(text) => assemble::dumps(text, self.data_dump.as_deref(), &options),
             None => assemble::files(&[&self.files, self.exception_file.as_slice()].concat(), &options),

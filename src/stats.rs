@@ -4,11 +4,11 @@ use std::io::{Write, stderr};
 use std::process::ExitCode;
 
 use clap::Args;
+use mariner_compiler::engine::Tally;
+use mariner_compiler::stats::Classes;
 use mariner_runtime::Machine;
 use mariner_runtime::image::{Image, Program};
 use mariner_runtime::platform::terminal;
-use mariner_translator::engine::Tally;
-use mariner_translator::stats::Classes;
 
 use crate::printing::wrong_usage;
 

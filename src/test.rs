@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use clap::Args;
+use mariner_assembler::assemble::one_of;
+use mariner_assembler::diagnostic::Diagnostics;
+use mariner_grade::{Format, Reporter, Suite, Verdict};
 use mariner_runtime::platform::{stopping, terminal};
-use mariner_translator::diagnostic::Diagnostics;
-use mariner_translator::grade::{self, Format, Reporter, Suite, Verdict};
 
-use crate::settings::{one_of, show};
+use crate::settings::show;
 
 const WRONG_USAGE: u8 = 2;
 /// mariner or the system failed, so a result is missing.
@@ -60,7 +61,7 @@ fn cannot_write(error: io::Error) -> io::Error {
 impl Test {
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
         if self.worker {
-            return grade::serve().map(|()| ExitCode::SUCCESS).map_err(stop);
+            return mariner_grade::serve().map(|()| ExitCode::SUCCESS).map_err(stop);
         }
         if self.format == Format::Gradescope && self.submissions.len() > 1 {
             return Err(refuse(
@@ -70,12 +71,12 @@ impl Test {
         }
         let mut suite = Suite::read(&self.suite).map_err(refuse_suite)?;
         if let Some(model) = &self.expect_from {
-            let filled = stopping::uninterrupted(|| grade::fill_from_model(&suite, model));
+            let filled = stopping::uninterrupted(|| mariner_grade::fill_from_model(&suite, model));
             suite = filled.map_err(|message| refuse(&message, WRONG_USAGE))?;
         }
         let suite = suite.complete().map_err(refuse_suite)?;
         let programs = self.expect_from.iter().chain(&self.submissions).map(PathBuf::as_path);
-        grade::check_labels(&suite, &Vec::from_iter(programs)).map_err(refuse_suite)?;
+        mariner_grade::check_labels(&suite, &Vec::from_iter(programs)).map_err(refuse_suite)?;
         let mut out = terminal::standard_output();
         match self.submissions[..] {
             [] => out
@@ -101,7 +102,7 @@ impl Test {
         };
         let out = BufWriter::new(terminal::standard_output());
         let mut reporter = Reporter::begin(suite, self.format, self.show_hidden, out).map_err(cannot_write)?;
-        let graded = grade::assess_all(suite, &self.submissions, worker, |path, assessment| {
+        let graded = mariner_grade::assess_all(suite, &self.submissions, worker, |path, assessment| {
             progress(CLEAR_LINE);
             reporter.add(path, &assessment.verdict).map_err(cannot_write)?;
             assessment.warnings.iter().for_each(|warning| mariner_runtime::say!("warning: {path:?} {warning}"));

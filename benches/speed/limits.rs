@@ -5,11 +5,11 @@
 
 use std::time::Instant;
 
+use mariner_assembler::assemble;
+use mariner_compiler::tuning::{Limits, Profile, Tuning};
+use mariner_compiler::{Options, Translation};
 use mariner_runtime::native::Tally;
 use mariner_runtime::{Ending, Host, Machine};
-use mariner_translator::assemble;
-use mariner_translator::translate::tuning::{Limits, Profile, Tuning};
-use mariner_translator::translate::{Options, Translation};
 
 use crate::measure::{Bench, heading};
 

@@ -1,10 +1,10 @@
 //! What the assemblers make of source, through the library.
 
+use mariner_assembler::assemble::{self, Options};
+use mariner_assembler::listing;
 use mariner_runtime::image::{Address, MipsProgram, Program};
 use mariner_runtime::marie::IoMode;
 use mariner_runtime::mips::table::TABLE;
-use mariner_translator::assemble::{self, Options};
-use mariner_translator::listing;
 
 fn words_with(source: &str, options: &Options) -> String {
     listing::words(&assemble::text("a.txt", source, options).unwrap().image).trim().replace('\n', " ")

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use mariner_translator::translate::TARGETS;
+use mariner_compiler::TARGETS;
 
 use crate::support::{MARINER, Scratch, outcome};
 

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
+use mariner_assembler::assemble::{self, Options};
 use mariner_runtime::image::Image;
 use mariner_runtime::marie::{Instruction, Op};
 use mariner_runtime::{Ending, Host, Machine};
-use mariner_translator::assemble::{self, Options};
 
 use crate::support::{MARINER, files_under, outcome, repository};
 

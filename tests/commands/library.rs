@@ -1,11 +1,11 @@
 //! The library as an editor uses it: files in memory, input that comes late, and the debugger as data.
 
+use mariner_assembler::assemble::{self, Analysis, Options};
+use mariner_assembler::source::InMemory;
+use mariner_inspect::debug::{Command, Direction, Motion, Point, Reason, Reply, Session, Storage};
 use mariner_runtime::driver::{Driver, Interpreter, Stop};
 use mariner_runtime::image::{Image, Span};
 use mariner_runtime::{Ending, Host, Machine};
-use mariner_translator::assemble::{self, Analysis, Options};
-use mariner_translator::inspect::debug::{Command, Direction, Motion, Point, Reason, Reply, Session, Storage};
-use mariner_translator::source::InMemory;
 
 fn image(name: &str, source: &str) -> Image {
     assemble::text(name, source, &Options::default()).unwrap().image

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use mariner_compiler::tuning::{Activity, Increments, Limits, Profile, Thresholds, Tuning};
+use mariner_compiler::{Counting, Fired, Options, Translation};
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, Image};
 use mariner_runtime::mips::Register;
@@ -11,8 +13,6 @@ use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::table::TABLE;
 use mariner_runtime::native::{Tally, Until, Watch};
 use mariner_runtime::{Ending, Host, Machine};
-use mariner_translator::translate::tuning::{Activity, Increments, Limits, Profile, Thresholds, Tuning};
-use mariner_translator::translate::{Counting, Fired, Options, Translation};
 use tempfile::TempDir;
 
 /// How much is compared round each address that programs start from, unless all memory is.

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::panic;
 
+use mariner_assembler::assemble::{self, Assembled};
+use mariner_compiler::tuning::{Limits, Thresholds, Tuning};
+use mariner_compiler::{Fired, Options};
 use mariner_runtime::Ending;
 use mariner_runtime::mips::release2;
 use mariner_runtime::mips::table::TABLE;
-use mariner_translator::assemble::{self, Assembled};
-use mariner_translator::translate::tuning::{Limits, Thresholds, Tuning};
-use mariner_translator::translate::{Fired, Options};
 
 use crate::compare::{self, Findings, Trial};
 use crate::random::Dice;

@@ -10,9 +10,9 @@
 
 use std::fs;
 
-use mariner_translator::assemble;
-use mariner_translator::translate::tuning::{self, Tuning};
-use mariner_translator::translate::{Listing, Options, Target};
+use mariner_assembler::assemble;
+use mariner_compiler::tuning::{self, Tuning};
+use mariner_compiler::{Listing, Options, Target};
 
 use crate::compare::{self, Trial};
 use crate::generated::{INPUT, PASSES};

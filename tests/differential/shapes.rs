@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use mariner_assembler::assemble;
+use mariner_compiler::engine::{Choice, Engine};
+use mariner_compiler::tuning::Limits;
+use mariner_compiler::{Options, Translation};
 use mariner_runtime::native::Tally;
 use mariner_runtime::{Ending, Host, Machine};
-use mariner_translator::assemble;
-use mariner_translator::engine::{Choice, Engine};
-use mariner_translator::translate::tuning::Limits;
-use mariner_translator::translate::{Options, Translation};
 
 use crate::compare::{self, Trial};
 use crate::mips;

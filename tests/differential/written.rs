@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mariner_assembler::assemble;
 use mariner_runtime::Ending;
-use mariner_translator::assemble;
 
 use crate::compare::{self, Findings, Trial};
 

@@ -1,31 +1,30 @@
 //! Assembles MARS MIPS and MARIE source, and translates the machine words to native code.
 //!
-//! Data goes one way. [`assemble`] makes an [`Image`](runtime::image::Image) of words, data, symbols and a source map.
-//! A [`Machine`](runtime::Machine) holds one run of an image, and can interpret it. [`translate`] turns the image into
-//! code in memory or into an object, which [`link`] makes an executable of.
-//!
 //! ```
 #![doc = include_str!("../examples/run.rs")]
 //! ```
 //!
-//! [`engine::Engine`] chooses between the interpreter and translated code as `mariner run` does, and a
-//! [`Driver`](runtime::driver::Driver) adds limits and pauses. Nothing here has global state: a
-//! [`Host`](runtime::Host) gives each run its input, output, files, clock and seed, and any number of machines can
-//! share one translation, on any threads.
+//! What this example uses is promised to keep working. Other methods and fields of these types may change, and so may
+//! anything in the crates that they come from.
 
-pub use mariner_assembler::{assemble, diagnostic, explain, listing, source};
-pub use mariner_compiler::{benchmark, engine, link, stats};
-pub use mariner_grade as grade;
-pub use mariner_inspect as inspect;
-pub use mariner_mars as mars;
-/// The machines, their images and their hosts, which built executables carry too.
-pub use mariner_runtime as runtime;
+/// Source to an [`Image`](runtime::Image) of words, data, symbols and a source map.
+pub mod assemble {
+    pub use mariner_assembler::assemble::{Assembled, Options, files, text};
+    pub use mariner_assembler::diagnostic::Diagnostics;
+}
 
-/// Translates an image's words to native code.
+/// An image to native code. Any number of machines can share one translation, on any threads.
 pub mod translate {
-    #[doc(hidden)]
-    pub use mariner_compiler::tuning;
-    pub use mariner_compiler::{
-        Counting, Error, Fired, Listing, Options, Progress, TARGETS, Target, Translation, list, object,
-    };
+    pub use mariner_compiler::{Error, Options, Translation};
+}
+
+/// What a run counts.
+pub mod engine {
+    pub use mariner_runtime::driver::Tally;
+}
+
+/// One run of an image, and the host that gives it its input, output, files, clock and seed.
+pub mod runtime {
+    pub use mariner_runtime::image::Image;
+    pub use mariner_runtime::{Ending, Host, Machine};
 }

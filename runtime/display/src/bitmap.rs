@@ -41,8 +41,6 @@ impl Bitmap {
     pub const MARS_DEFAULT: Self =
         Self { size: Size::new(512, 256), unit: Size::new(1, 1), base: Address(0x1001_0000) };
     pub const MARIE: Self = Self { size: Size::new(16, 16), unit: Size::new(1, 1), base: Address(0xf00) };
-    /// The panel of the Digital Lab Sim, which is drawn from its five bytes. Showing it turns the lab on.
-    pub const LAB: Self = Self { size: Size::new(552, 272), unit: Size::new(8, 8), base: Address(0xffff_0010) };
 
     /// The bases that MARS offers, by the names in its menu.
     pub const BASES: [(&str, Address); 5] = [
@@ -55,7 +53,7 @@ impl Bitmap {
 
     /// How many units lie across and down.
     pub const fn grid(self) -> Size {
-        Size::new(self.size.width / self.unit.width, self.size.height / self.unit.height)
+        Panel::Bitmap(self).grid()
     }
 
     /// Whether the program starts with data here that is not black. It must then [mark its stores](Image::mark_stores).
@@ -70,5 +68,29 @@ impl Bitmap {
 impl fmt::Display for Bitmap {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{} pixels in units of {}, at {:#x}", self.size, self.unit, self.base.0)
+    }
+}
+
+/// What a screen shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Panel {
+    Bitmap(Bitmap),
+    /// The digits and keypad of the Digital Lab Sim.
+    Lab,
+}
+
+impl Panel {
+    /// The whole panel's size and that of one unit, both in pixels.
+    pub const fn sizes(self) -> (Size, Size) {
+        match self {
+            Self::Bitmap(bitmap) => (bitmap.size, bitmap.unit),
+            Self::Lab => (Size::new(552, 272), Size::new(8, 8)),
+        }
+    }
+
+    /// How many units lie across and down.
+    pub const fn grid(self) -> Size {
+        let (size, unit) = self.sizes();
+        Size::new(size.width / unit.width, size.height / unit.height)
     }
 }

@@ -7,8 +7,8 @@ use mariner_runtime::{marie, mips};
 /// How much of the stack, above `$sp`, is compared.
 const STACK_BYTES: usize = 4096;
 
-/// A program is idle if its registers and variables are as they were at the last look: it is going round in a circle
-/// that only a key can break. One that counts while it polls is not idle.
+/// A program is idle if its registers and variables are as they were at the last test: it is in a loop
+/// that only a key can end. One that counts while it polls is not idle.
 #[derive(Default)]
 pub struct IdleWatch {
     registers: Vec<u32>,

@@ -2,7 +2,7 @@
 
 use mariner_runtime::mips::{Lab, Machine};
 
-use crate::{Bitmap, Picture};
+use crate::{Panel, Picture};
 
 const LIT: u32 = 0xff_3020;
 const UNLIT: u32 = 0x28_2020;
@@ -36,9 +36,9 @@ fn key_rectangle(key: u8) -> Rectangle {
     [37 + 8 * u32::from(key % 4), 1 + 8 * u32::from(key / 4), 7, 7]
 }
 
-/// One pixel for each unit of [`Bitmap::LAB`].
+/// One pixel for each unit of [`Panel::Lab`].
 pub(crate) fn picture(lab: Lab) -> Picture {
-    let mut picture = Picture::black(Bitmap::LAB.grid());
+    let mut picture = Picture::black(Panel::Lab.grid());
     let mut fill = |[left, top, width, height]: Rectangle, colour| {
         for y in top..top + height {
             picture.pixels[(y * picture.size.width + left) as usize..][..width as usize].fill(colour);

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use mariner_runtime::platform::terminal;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bitmap, Script};
+use crate::{Bitmap, Panel, Script};
 
 /// About how many instructions MARS runs in a second.
 pub const MARS_SPEED: u64 = 2_000_000;
@@ -24,7 +24,7 @@ pub enum Mode {
 pub struct Settings {
     pub mode: Mode,
     /// `None` for a program that draws nothing.
-    pub bitmap: Option<Bitmap>,
+    pub panel: Option<Panel>,
     /// Where the bitmap's settings came from, to tell the user.
     pub bitmap_source: String,
     /// Turns the keyboard device on even without a display.
@@ -53,7 +53,11 @@ impl Settings {
     }
 
     pub(crate) fn has_lab(&self) -> bool {
-        self.bitmap == Some(Bitmap::LAB)
+        self.panel == Some(Panel::Lab)
+    }
+
+    pub fn bitmap(&self) -> Option<Bitmap> {
+        if let Some(Panel::Bitmap(bitmap)) = self.panel { Some(bitmap) } else { None }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -67,7 +71,7 @@ impl Settings {
     /// Settles `Auto` by looking at where the process runs.
     pub(crate) fn choose_mode(&self) -> Mode {
         match self.mode {
-            _ if self.bitmap.is_none() => Mode::None,
+            _ if self.panel.is_none() => Mode::None,
             Mode::Auto if self.keys.is_some() || !io::stdout().is_terminal() => Mode::None,
             Mode::Auto if terminal::has_window_system() => Mode::Window,
             Mode::Auto => Mode::Terminal,
@@ -87,24 +91,7 @@ impl Settings {
 
     pub(crate) fn uses_keyboard(&self, mode: Mode) -> bool {
         // A bitmap that lies over the device's words leaves no room for it.
-        let has_display = self.bitmap.is_some_and(|bitmap| bitmap.base.0 < 0xffff_0000);
+        let has_display = self.bitmap().is_some_and(|bitmap| bitmap.base.0 < 0xffff_0000);
         self.keyboard || self.keys.is_some() || has_display && (mode != Mode::None || self.saves_pictures())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn settings_come_back_from_their_bytes() {
-        let settings = Settings {
-            mode: Mode::Terminal,
-            bitmap: Some(Bitmap::MARS_DEFAULT),
-            keys: "10 w, 20 end".parse().ok(),
-            record: Some("play.gif".into()),
-            ..Settings::default()
-        };
-        assert_eq!(Settings::from_bytes(&settings.to_bytes()), Some(settings));
     }
 }

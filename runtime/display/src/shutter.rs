@@ -5,7 +5,7 @@ use std::time::Duration;
 pub const FRAME_TIME: Duration = Duration::from_millis(16);
 
 /// A moment is used only after this long without a better one.
-const PATIENCE: Duration = Duration::from_millis(250);
+const FALLBACK_DELAY: Duration = Duration::from_millis(250);
 
 /// When a frame can be taken, best first.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +14,7 @@ pub enum Moment {
     Pause,
     /// It is in a loop that only passes time.
     Delay,
-    /// It looks for a key, which some games do between erasing and drawing.
+    /// It polls for a key, which some games do between erasing and drawing.
     Poll,
     /// A slice has ended, perhaps with the frame half drawn.
     Slice,
@@ -31,7 +31,7 @@ impl Shutter {
     /// Notes the moment, and says to take a frame unless better ones are to be had or the last frame is still new.
     pub fn offer(&mut self, moment: Moment, now: Duration) -> bool {
         self.note(moment, now);
-        let has_better = self.last_moments[..moment as usize].iter().any(|&time| is_within(time, now, PATIENCE));
+        let has_better = self.last_moments[..moment as usize].iter().any(|&time| is_within(time, now, FALLBACK_DELAY));
         moment == Moment::Pause || !has_better && !is_within(self.last_taken, now, FRAME_TIME)
     }
 

@@ -63,7 +63,7 @@ fn own_files(suite: &Suite, root: &Path) -> Result<Vec<PathBuf>, Problem> {
         root.read_dir().map_err(|error| unreadable(root, error.into()))?;
         return files_of_folder(suite, root);
     }
-    source::check_access(root, None).map_err(|cause| unreadable(root, cause))?;
+    Disk.check_access(root, None).map_err(|cause| unreadable(root, cause))?;
     Ok(vec![root.to_owned()])
 }
 
@@ -71,10 +71,11 @@ fn own_files(suite: &Suite, root: &Path) -> Result<Vec<PathBuf>, Problem> {
 fn files_of_folder(suite: &Suite, root: &Path) -> Result<Vec<PathBuf>, Problem> {
     let (allowed, folder) = ([root.to_owned()], source::unwrapped(root, &EXTENSIONS));
     let locate = |name: &String| {
-        source::locate_include(&folder, name, Some(&allowed)).map_err(|cause| unreadable(&folder.join(name), cause))
+        source::find_include(&Disk, &folder, name, Some(&allowed))
+            .map_err(|cause| unreadable(&folder.join(name), cause))
     };
     let main = suite.main.as_ref().map(locate).transpose()?;
-    let mut paths = source::assembly_files_in(&folder, &EXTENSIONS);
+    let mut paths = source::files_with_extension(&Disk, &folder, &EXTENSIONS);
     let candidates = match &main {
         Some(main) => vec![main.clone()],
         None if paths.is_empty() => Disk.entries(&folder),
@@ -110,9 +111,7 @@ fn files_of_folder(suite: &Suite, root: &Path) -> Result<Vec<PathBuf>, Problem> 
 fn is_executable(path: &Path, allowed: &[PathBuf]) -> bool {
     let mut header = Vec::new();
     let read = |header: &mut Vec<u8>| File::open(path)?.take(64).read_to_end(header);
-    source::check_access(path, Some(allowed)).is_ok()
-        && read(&mut header).is_ok()
-        && assemble::is_mips_executable(&header)
+    Disk.check_access(path, Some(allowed)).is_ok() && read(&mut header).is_ok() && assemble::is_mips_executable(&header)
 }
 
 fn read_all<'p>(
@@ -121,7 +120,7 @@ fn read_all<'p>(
 ) -> Result<Vec<(PathBuf, String)>, Problem> {
     let (mut files, mut bytes) = (Vec::new(), 0);
     for path in paths {
-        let read = source::check_access(path, Some(allowed)).and_then(|()| source::read(path));
+        let read = Disk.check_access(path, Some(allowed)).and_then(|()| source::read(path));
         let text = read.map_err(|cause| unreadable(path, cause))?.text;
         bytes += text.len();
         if bytes > limits::SOURCE_BYTES || files.len() == limits::FILES {

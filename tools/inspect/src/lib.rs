@@ -24,16 +24,23 @@ use profile::Profile;
 use source::Source;
 use step::Stepper;
 use strict::Strict;
-pub use strict::checker::{Check, Checker, Given};
+pub use strict::checker::Checker;
+pub use strict::setup::{Check, Given};
 use traffic::Traffic;
 
-/// The strict checks look at the deadline after at most this many instructions. A syscall looks at it too.
-const STEPS_BETWEEN_LOOKS: u64 = 4096;
+/// The strict checks poll the deadline after at most this many instructions, and at each syscall.
+const POLL_STEPS: u64 = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    Text,
+    Json,
+}
 
 /// Which kinds of watching are on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Inspections {
-    pub trace: bool,
+    pub trace: Option<Trace>,
+    pub cache: Option<Cache>,
     pub profile: bool,
     pub strict: bool,
 }
@@ -42,8 +49,7 @@ pub struct Inspections {
 pub struct Inspector<'a, W> {
     source: Source<'a>,
     stepper: Stepper,
-    traces: bool,
-    traces_as_json: bool,
+    trace: Option<Trace>,
     cache: Option<Cache>,
     profile: Option<Profile>,
     strict: Option<Strict>,
@@ -57,32 +63,22 @@ impl<'a, W: Write> Inspector<'a, W> {
         let source = Source::new(image);
         let profile = inspections.profile.then(|| Profile::new(machine));
         let strict = inspections.strict.then(|| Strict::new(&source, machine));
-        let (stepper, traces) = (Stepper::default(), inspections.trace);
-        Self { source, stepper, traces, traces_as_json: false, cache: None, profile, strict, log, colour }
-    }
-
-    /// Traces each instruction as a line of JSON.
-    pub fn with_json_trace(self) -> Self {
-        Self { traces: true, traces_as_json: true, ..self }
-    }
-
-    /// Passes a MIPS program's accesses through `cache`, and ends with its table.
-    pub fn with_cache(self, cache: Cache) -> Self {
-        Self { cache: Some(cache), ..self }
+        let Inspections { trace, cache, .. } = inspections;
+        Self { source, stepper: Stepper::default(), trace, cache, profile, strict, log, colour }
     }
 
     /// As [`Machine::run`], with no pauses.
     pub fn advance(&mut self, machine: &mut Machine, until_steps: u64) -> Option<Ending> {
         while machine.steps() < until_steps {
-            let sees_each_step = self.traces || self.cache.is_some();
+            let sees_each_step = self.trace.is_some() || self.cache.is_some();
             let ending = match (&mut self.profile, &mut self.strict) {
                 // An interrupt may come after any instruction.
                 (Some(profile), None) if !sees_each_step && !machine.needs_interpreter() => {
                     profile.run_to_jump(machine, until_steps)
                 }
                 (None, Some(strict)) if !sees_each_step => {
-                    let next_look = machine.steps().saturating_add(STEPS_BETWEEN_LOOKS);
-                    let (ending, messages) = strict.run(self.source.image, machine, until_steps.min(next_look));
+                    let next_poll = machine.steps().saturating_add(POLL_STEPS);
+                    let (ending, messages) = strict.run(self.source.image, machine, until_steps.min(next_poll));
                     self.report(machine, messages).err().or(ending)
                 }
                 _ => self.step(machine).unwrap_or_else(Some),
@@ -106,13 +102,14 @@ impl<'a, W: Write> Inspector<'a, W> {
 
     fn step(&mut self, machine: &mut Machine) -> Result<Option<Ending>, Ending> {
         let preview = self.stepper.preview(machine);
-        if self.traces && preview.does_io {
+        if self.trace.is_some() && preview.does_io {
             self.log.flush().map_err(Ending::of_output_error)?;
         }
         if let Some(strict) = &mut self.strict {
             strict.before(machine);
         }
-        let traffic = (self.cache.is_some() || self.traces_as_json).then(|| Traffic::before(machine, &preview));
+        let traffic =
+            (self.cache.is_some() || self.trace == Some(Trace::Json)).then(|| Traffic::before(machine, &preview));
         let step = preview.execute(machine);
         let bursts = traffic.map(|traffic| traffic.after(machine, &step)).unwrap_or_default();
         if let Some(cache) = &mut self.cache {
@@ -121,9 +118,9 @@ impl<'a, W: Write> Inspector<'a, W> {
         if let Some(profile) = self.profile.as_mut().filter(|_| step.began) {
             profile.count(step.preview.pc, 1, machine);
         }
-        if self.traces && step.began {
-            let gap = make_way(machine)?;
-            let line = match self.traces_as_json {
+        if self.trace.is_some() && step.began {
+            let gap = begin_line(machine)?;
+            let line = match self.trace == Some(Trace::Json) {
                 true => json_trace::line(&self.source, machine, &step, &bursts),
                 false => trace::line(&self.source, machine, &step),
             };
@@ -138,7 +135,7 @@ impl<'a, W: Write> Inspector<'a, W> {
 
     fn report(&mut self, machine: &mut Machine, messages: Vec<Message>) -> Result<(), Ending> {
         for message in messages {
-            let gap = make_way(machine)?;
+            let gap = begin_line(machine)?;
             let text = message.render(self.source.image, self.colour);
             writeln!(self.log, "{gap}{text}").and_then(|()| self.log.flush()).map_err(Ending::of_output_error)?;
         }
@@ -157,7 +154,7 @@ impl<W: Write> Engine for &mut Inspector<'_, W> {
 }
 
 /// Flushes the program's output, and gives what must be written for the log to go on at the start of a line.
-fn make_way(machine: &mut Machine) -> Result<&'static str, Ending> {
+fn begin_line(machine: &mut Machine) -> Result<&'static str, Ending> {
     let host = machine.host_mut();
     host.flush()?;
     Ok(if host.take_mid_line() && terminal::shares_screen() { "\n" } else { "" })

@@ -24,7 +24,7 @@ struct Procedure {
 
 pub(super) struct Profile {
     /// How often the run went straight on from an address for so many instructions.
-    stretches: FxHashMap<(Address, u64), u64>,
+    runs: FxHashMap<(Address, u64), u64>,
     by_entry: FxHashMap<Address, Procedure>,
     /// The entry of the program, then that of each call in the machine's chain.
     entries: Vec<Address>,
@@ -33,12 +33,12 @@ pub(super) struct Profile {
 impl Profile {
     pub fn new(machine: &Machine) -> Self {
         let by_entry = [(machine.pc(), Procedure { calls: 1, instructions: 0 })].into_iter().collect();
-        Self { stretches: FxHashMap::default(), by_entry, entries: vec![machine.pc()] }
+        Self { runs: FxHashMap::default(), by_entry, entries: vec![machine.pc()] }
     }
 
     /// Counts `steps` instructions from `pc` on, which `machine` has just run. Only the last may have led elsewhere.
     pub fn count(&mut self, pc: Address, steps: u64, machine: &Machine) {
-        *self.stretches.entry((pc, steps)).or_default() += 1;
+        *self.runs.entry((pc, steps)).or_default() += 1;
         self.by_entry.entry(self.entries[self.entries.len() - 1]).or_default().instructions += steps;
         self.entries.truncate(machine.calls().len() + 1);
         if let Some(call) = machine.last_jump().filter(|_| self.entries.len() <= machine.calls().len()) {
@@ -85,7 +85,7 @@ impl Profile {
             Program::Mips(_) | Program::Linux(_) => address.offset(4 * steps as i32),
         };
         let each = |(&(start, steps), count)| (0..steps).map(move |step| (following(start, step), count));
-        for (address, count) in self.stretches.iter().flat_map(each) {
+        for (address, count) in self.runs.iter().flat_map(each) {
             let span = source.image.source_map.origin(address).map(|origin| origin.macro_call.unwrap_or(origin.span));
             *lines.entry(span.ok_or(address)).or_default() += count;
         }

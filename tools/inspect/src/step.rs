@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 /// Something that holds a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Storage {
     Register(Register),
     /// The double in this even register and the next. Only its name and its shown value differ from theirs.
@@ -96,7 +95,6 @@ impl Storage {
 
 /// Something that was written, perhaps with the value that it had already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Write {
     pub storage: Storage,
     pub old: u64,

@@ -117,7 +117,7 @@ fn assemble_files(request: &Request) -> Result<Assembled, Diagnostics> {
     let mut files: Vec<PathBuf> = request.files.iter().map(|file| here.join(file)).collect();
     if request.project {
         let named = std::mem::take(&mut files);
-        files = source::project_files(&named[0]);
+        files = source::project_files(&source::Disk, &named[0]);
         let others: Vec<_> = named.into_iter().filter(|file| !files.contains(file)).collect();
         files.extend(others);
     }

@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use mariner_display::portable::{Canvas, DelayLoop, IdleWatch, KeyQueue, Moment, Shutter, Synthesiser};
+use mariner_display::{Canvas, DelayLoop, IdleWatch, KeyQueue, Moment, Shutter, Synthesiser, video};
 use mariner_runtime::host::{Clock, Dialog, Note, Peripherals, Video};
 use mariner_runtime::mips::{Register, Service};
 use mariner_runtime::{Cause, Ending, Machine, mips};
 
-/// Of the output since the page last looked, no more than this many bytes are kept.
+/// Of the output since the page last fetched it, no more than this many bytes are kept.
 const MOST_OUTPUT: usize = 256 << 10;
 const LONGEST_MESSAGE: usize = 4096;
 const MOST_SAMPLES: usize = 1 << 15;
@@ -59,14 +59,6 @@ pub struct Devices {
     dropped: usize,
 }
 
-pub fn video(machine: &Machine) -> Video<'_> {
-    match machine {
-        Machine::Mips(machine) => Video::Mips(&machine.memory),
-        Machine::Linux(_) => unreachable!("the page loads only source"),
-        Machine::Marie(machine) => Video::Marie(&*machine.memory),
-    }
-}
-
 impl Devices {
     /// Forgets all that the run can observe, and keeps what only the user does.
     pub fn begin_replay(&mut self) {
@@ -97,7 +89,7 @@ impl Devices {
         self.synthesiser = Synthesiser::default();
     }
 
-    /// Looks at a machine that has run a whole slice, and says whether it only waits for a key.
+    /// Offers a frame at the end of a slice, and says whether the program only waits for a key.
     pub fn after_slice(&mut self, machine: &Machine) -> bool {
         let Machine::Mips(mips) = machine else {
             self.offer_frame(Moment::Slice, video(machine));
@@ -174,7 +166,7 @@ impl Peripherals for Shared<Devices> {
 
     fn play(&mut self, note: Note, _: Clock) {
         let mut devices = self.lock();
-        // Syscall 33 comes here again each time that it looks whether its note is over.
+        // Syscall 33 comes here again each time that it checks whether its note is over.
         if !devices.is_replaying && devices.sleep.is_none() {
             devices.synthesiser.start(note);
         }

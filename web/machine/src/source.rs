@@ -39,10 +39,9 @@ impl Source {
     pub fn assemble(&self) -> Analysis {
         let (mut store, mut options) = (InMemory::default(), Options::default());
         self.files.iter().for_each(|file| store.insert(&file.name, file.bytes()));
-        let mut words = self.flags.iter().map(String::as_str);
-        while let Some(flag) = words.next() {
-            // The other flags are for devices, and a value that no menu offers leaves the default.
-            let _ = options.apply(flag, &mut words);
+        // The other flags are for devices, and a value that no menu offers leaves the default.
+        for parsed in assemble::each_flag(&self.flags).into_iter().flat_map(|(_, parsed)| parsed) {
+            options.fill_from(parsed);
         }
         assemble::analyse(&store, &self.paths.iter().map(PathBuf::from).collect::<Vec<_>>(), &options)
     }

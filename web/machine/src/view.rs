@@ -1,6 +1,7 @@
 //! What the page shows of a run.
 
 use mariner_assembler::listing::{disassemble_marie, disassemble_mips};
+use mariner_display::{Panel, video};
 use mariner_inspect::cache::{Blame, Cache};
 use mariner_inspect::debug::{Declared, Part, Session, Storage, Transfer};
 use mariner_runtime::image::{Address, Image, Program, Span};
@@ -10,7 +11,6 @@ use mariner_runtime::mips::{Register, Service};
 use mariner_runtime::{Machine, java, marie, report};
 use serde_json::{Value, json};
 
-use crate::devices::video;
 use crate::message::{self, place_in};
 use crate::request::Wanted;
 use crate::run::Run;
@@ -58,7 +58,7 @@ pub fn loaded(run: &Run) -> Value {
         "isa": isa,
         "regions": regions,
         "symbols": symbols.collect::<Value>(),
-        "speed": run.settings.flags.speed(),
+        "speed": run.settings.flags.devices.speed(),
         "hasDisplay": run.settings.has_display,
         "warnings": run.settings.warnings,
     })
@@ -95,7 +95,8 @@ pub fn view(run: &mut Run, wanted: Wanted) -> Value {
     }
     let (output, dropped) = devices.take_output();
     let dialog = devices.dialog.as_ref().filter(|_| status == "waiting");
-    let bitmap = devices.canvas.as_ref().map(|canvas| canvas.bitmap);
+    let bitmap =
+        devices.canvas.as_ref().and_then(|it| if let Panel::Bitmap(bitmap) = it.panel { Some(bitmap) } else { None });
     let lab = if let Machine::Mips(machine) = machine { machine.lab() } else { None };
     let mut view = json!({
         "status": status,

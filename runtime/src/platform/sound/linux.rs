@@ -1,9 +1,10 @@
 //! Sound through ALSA.
 
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::mem::ManuallyDrop;
 use std::ptr;
 
-use super::function;
+use libloading::Library;
 
 type Pcm = *mut c_void;
 
@@ -32,16 +33,12 @@ impl Speaker {
         type SetUp = unsafe extern "C" fn(Pcm, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int;
         // SAFETY: the types are those of ALSA's pcm.h and error.h, and the library is never unloaded.
         unsafe {
-            let alsa = libc::dlopen(c"libasound.so.2".as_ptr(), libc::RTLD_NOW);
-            if alsa.is_null() {
-                return None;
-            }
-            function::<SetHandler>(alsa, c"snd_lib_error_set_handler")?(ignore_error);
-            let (write, recover) = (function(alsa, c"snd_pcm_writei")?, function(alsa, c"snd_pcm_recover")?);
-            let (drain, close) = (function(alsa, c"snd_pcm_drain")?, function(alsa, c"snd_pcm_close")?);
-            let set_up = function::<SetUp>(alsa, c"snd_pcm_set_params")?;
-            let mut pcm = ptr::null_mut();
-            if function::<Open>(alsa, c"snd_pcm_open")?(&mut pcm, c"default".as_ptr(), STREAM_PLAYBACK, 0) < 0 {
+            let alsa = ManuallyDrop::new(Library::new("libasound.so.2").ok()?);
+            alsa.get::<SetHandler>(b"snd_lib_error_set_handler").ok()?(ignore_error);
+            let (write, recover) = (*alsa.get(b"snd_pcm_writei").ok()?, *alsa.get(b"snd_pcm_recover").ok()?);
+            let (drain, close) = (*alsa.get(b"snd_pcm_drain").ok()?, *alsa.get(b"snd_pcm_close").ok()?);
+            let (set_up, mut pcm) = (*alsa.get::<SetUp>(b"snd_pcm_set_params").ok()?, ptr::null_mut());
+            if alsa.get::<Open>(b"snd_pcm_open").ok()?(&mut pcm, c"default".as_ptr(), STREAM_PLAYBACK, 0) < 0 {
                 return None;
             }
             let speaker = Self { pcm, write, recover, drain, close };

@@ -1,11 +1,12 @@
 //! Sound through an audio queue of AudioToolbox.
 
 use std::ffi::c_void;
+use std::mem::ManuallyDrop;
 use std::ptr;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use super::function;
+use libloading::Library;
 
 type Queue = *mut c_void;
 
@@ -13,7 +14,7 @@ const LINEAR_PCM: u32 = u32::from_be_bytes(*b"lpcm");
 const SIGNED_AND_PACKED: u32 = 4 | 8;
 const MOST_QUEUED: usize = 8;
 /// A device that plays nothing for this long has gone.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// `AudioStreamBasicDescription`.
 #[repr(C)]
@@ -79,16 +80,13 @@ impl Speaker {
         // SAFETY: the types are those of AudioQueue.h, and the library is never unloaded. With no run loop, the queue
         // calls back on a thread of its own.
         unsafe {
-            let path = c"/System/Library/Frameworks/AudioToolbox.framework/AudioToolbox";
-            let toolbox = libc::dlopen(path.as_ptr(), libc::RTLD_NOW);
-            if toolbox.is_null() {
-                return None;
-            }
-            let allocate = function(toolbox, c"AudioQueueAllocateBuffer")?;
-            let free = function(toolbox, c"AudioQueueFreeBuffer")?;
-            let enqueue = function(toolbox, c"AudioQueueEnqueueBuffer")?;
-            let (start, dispose) = (function(toolbox, c"AudioQueueStart")?, function(toolbox, c"AudioQueueDispose")?);
-            let new = function::<New>(toolbox, c"AudioQueueNewOutput")?;
+            let path = "/System/Library/Frameworks/AudioToolbox.framework/AudioToolbox";
+            let toolbox = ManuallyDrop::new(Library::new(path).ok()?);
+            let allocate = *toolbox.get(b"AudioQueueAllocateBuffer").ok()?;
+            let free = *toolbox.get(b"AudioQueueFreeBuffer").ok()?;
+            let enqueue = *toolbox.get(b"AudioQueueEnqueueBuffer").ok()?;
+            let (start, dispose) = (*toolbox.get(b"AudioQueueStart").ok()?, *toolbox.get(b"AudioQueueDispose").ok()?);
+            let new = toolbox.get::<New>(b"AudioQueueNewOutput").ok()?;
             if new(&format, on_played, &*sender, ptr::null(), ptr::null(), 0, &mut queue) != 0 {
                 return None;
             }
@@ -137,7 +135,7 @@ impl Speaker {
 
     /// Waits until the oldest buffer has been played, and frees it. Says whether it was.
     fn retire_oldest(&mut self) -> bool {
-        let Ok(buffer) = self.played.recv_timeout(PATIENCE) else { return false };
+        let Ok(buffer) = self.played.recv_timeout(TIMEOUT) else { return false };
         // SAFETY: the buffer is this queue's, which has given it back.
         unsafe { (self.free)(self.queue, ptr::with_exposed_provenance_mut(buffer)) };
         self.queued -= 1;

@@ -8,16 +8,6 @@ mod system;
 
 pub use system::Speaker;
 
-/// `F` must be the type of the function of that name in `library`.
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-unsafe fn function<F>(library: *mut std::ffi::c_void, name: &std::ffi::CStr) -> Option<F> {
-    // SAFETY: the caller gives an open library, and the type of the pointer that it exports.
-    unsafe {
-        let address = libc::dlsym(library, name.as_ptr());
-        (!address.is_null()).then(|| std::mem::transmute_copy(&address))
-    }
-}
-
 /// Other systems have no speaker.
 #[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
 mod system {

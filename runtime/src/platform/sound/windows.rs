@@ -12,7 +12,7 @@ use windows_sys::Win32::Media::Audio::{
 const HEADER_BYTES: u32 = size_of::<WAVEHDR>() as u32;
 const MOST_QUEUED: usize = 8;
 /// A device that plays nothing for this long has gone.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Speaker {
     device: HWAVEOUT,
@@ -59,7 +59,7 @@ impl Speaker {
         let (Some(&(header, _)), start) = (self.queued.front(), Instant::now()) else { return false };
         // SAFETY: the header is live, and its box aligns it. The device sets this flag when it has done with it.
         while unsafe { (&raw const (*header).dwFlags).read_volatile() } & WHDR_DONE == 0 {
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > TIMEOUT {
                 return false;
             }
             thread::sleep(Duration::from_millis(2));

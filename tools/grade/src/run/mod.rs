@@ -215,11 +215,13 @@ impl Run<'_> {
         let (runner, case, image) = (self.runner, self.case, self.state.image);
         let devices = picture::settings(case, image)?;
         let checker = (!case.strict.is_empty()).then(|| {
-            let mut given = Given::default();
-            given.registers = call.set.iter().filter_map(|(key, _)| register(key)).collect();
-            given.registers.extend(calling::second_halves(call));
-            (given.arrays, given.has_stack_arguments) = (self.state.arrays(), !call.stack.is_empty());
-            given.is_call = call.routine.is_some();
+            let set = call.set.iter().filter_map(|(key, _)| register(key));
+            let given = Given {
+                registers: set.chain(calling::second_halves(call)).collect(),
+                arrays: self.state.arrays(),
+                has_stack_arguments: !call.stack.is_empty(),
+                is_call: call.routine.is_some(),
+            };
             Checker::new(image, &self.state.machine, &case.strict, &given)
         });
         let engine = if devices.is_some() { &runner.with_devices } else { &runner.plain };

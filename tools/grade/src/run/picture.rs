@@ -1,6 +1,6 @@
 //! Cases that press keys and look at the bitmap display.
 
-use mariner_display::{Picture, Settings, Size, detect};
+use mariner_display::{Panel, Picture, Settings, Size, detect};
 use mariner_runtime::image::Image;
 
 use crate::suite::Case;
@@ -14,7 +14,7 @@ pub fn settings(case: &Case, image: &Image) -> Result<Option<Settings>, String> 
     // A game polls for keys even when the case has none to give it.
     let keyboard = bitmap.as_ref().is_none_or(|(bitmap, _)| bitmap.base.0 < 0xffff_0000);
     Ok(Some(Settings {
-        bitmap: bitmap.map(|(bitmap, _)| bitmap),
+        panel: bitmap.map(|(bitmap, _)| Panel::Bitmap(bitmap)),
         keys: case.keys.clone(),
         keyboard,
         ..Settings::default()

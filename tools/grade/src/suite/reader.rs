@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use mariner_assembler::assemble::{self, Options};
 use mariner_assembler::diagnostic::Problem;
-use mariner_assembler::source::{self, Text};
+use mariner_assembler::source::{self, Disk, FileStore, Text};
 use mariner_compiler::stats::Classes;
 use mariner_display::{Picture, Script, Size, detect};
 use mariner_inspect::Check;
@@ -164,7 +164,7 @@ impl Reader<'_> {
     }
 
     fn path(&self, name: &Spanned<String>) -> Result<PathBuf, Mistake> {
-        source::locate_include(self.folder, name.get_ref(), None).map_err(|cause| unreadable(name, cause))
+        source::find_include(&Disk, self.folder, name.get_ref(), None).map_err(|cause| unreadable(name, cause))
     }
 
     fn paths(&self, names: &[Spanned<String>]) -> Result<Vec<PathBuf>, Mistake> {
@@ -172,7 +172,7 @@ impl Reader<'_> {
     }
 
     fn bytes(&self, name: &Spanned<String>) -> Result<Vec<u8>, Mistake> {
-        source::read_bytes(&self.path(name)?).map_err(|cause| unreadable(name, cause))
+        Disk.read(&self.path(name)?).map_err(|cause| unreadable(name, cause))
     }
 
     /// Text with LF for every line end, and as UTF-8 if it is Unicode; anything else as it is.
@@ -189,13 +189,12 @@ fn unreadable(name: &Spanned<String>, cause: source::ReadError) -> Mistake {
 fn options(flags: Option<&Spanned<String>>) -> Result<Options, Mistake> {
     let mut options = Options::default();
     let Some(flags) = flags else { return Ok(options) };
-    let mut words = flags.get_ref().split([' ', '=']).filter(|word| !word.is_empty());
-    while let Some(flag) = words.next() {
-        match options.apply(flag, &mut words) {
-            Ok(true) => {}
-            Ok(false) => return Err((format!("`{flag}` is not a flag for assembling"), flags.span())),
-            Err(choices) => return Err((format!("the values of `{flag}` are {choices}"), flags.span())),
-        }
+    let words = Vec::from_iter(flags.get_ref().split([' ', '=']).filter(|word| !word.is_empty()));
+    for (flag, parsed) in assemble::each_flag(&words) {
+        options.fill_from(parsed.map_err(|error| match assemble::valid_values(&error) {
+            Some(choices) => (format!("the values of `{}` are {choices}", flag[0]), flags.span()),
+            None => (format!("`{}` is not a flag for assembling", flag[0]), flags.span()),
+        })?);
     }
     Ok(options)
 }

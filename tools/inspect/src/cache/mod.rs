@@ -17,7 +17,6 @@ use crate::traffic::Burst;
 
 /// Which block of a full set makes way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Replacement {
     #[default]
     LeastRecentlyUsed,
@@ -27,7 +26,6 @@ pub enum Replacement {
 
 /// The default is MARS's: 8 blocks of 4 words, direct-mapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Shape {
     pub blocks: u32,
     pub block_words: u32,
@@ -56,7 +54,6 @@ impl fmt::Display for Shape {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Counts {
     pub hits: u64,
     pub misses: u64,
@@ -75,7 +72,6 @@ impl Counts {
 
 /// A block that holds something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Block {
     /// Of the first byte that it holds.
     pub address: Address,

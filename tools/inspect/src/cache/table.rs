@@ -15,7 +15,6 @@ const ROWS: usize = 10;
 
 /// The accesses of one line, or to one array.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Blame {
     /// `FILE:LINE`; or a label, or else a region such as `(on the stack)`.
     pub name: String,

@@ -11,7 +11,6 @@ use super::data_path::Transfer;
 use crate::step::{Storage, Write};
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Command {
     /// Makes the motion this many times, unless something stops the program first.
     Move {
@@ -35,7 +34,6 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Motion {
     /// One line, going into a call.
     Into,
@@ -57,7 +55,6 @@ pub enum Motion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Direction {
     Forward,
     Backward,
@@ -74,7 +71,6 @@ impl Motion {
 
 /// A breakpoint or a watch.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Point {
     /// A line in a macro has an address for each use.
     Break(Vec<Address>),
@@ -83,7 +79,6 @@ pub enum Point {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Reply {
     Stopped(Stopped),
     /// The number of the new breakpoint or watch.
@@ -94,7 +89,6 @@ pub enum Reply {
 
 /// How a move came to an end.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Stopped {
     /// Empty if it got where it was going, and nothing else happened there.
     pub reasons: Vec<Reason>,
@@ -106,7 +100,6 @@ pub struct Stopped {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Reason {
     Breakpoint(usize),
     /// `old` and `new` are in the order that the program runs, whichever way the move went.
@@ -131,7 +124,6 @@ pub enum Reason {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Refusal {
     NoCall,
     NoSuchPoint(usize),

@@ -8,7 +8,6 @@ use mariner_runtime::marie::{ADDRESS_MASK, Instruction, Machine, Op};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DataPath {
     pub pc: u16,
     pub ac: u16,
@@ -21,7 +20,6 @@ pub struct DataPath {
 
 /// One end of a transfer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Part {
     Pc,
     Ac,
@@ -35,7 +33,6 @@ pub enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Transfer {
     /// From IR, only the operand is copied.
     Copy {

@@ -31,7 +31,9 @@ struct Record {
     /// The chain of calls from `kept_calls` on.
     calls: SmallVec<[Address; CHAIN_TAIL]>,
     kept_calls: usize,
+    delayed_jump: Option<Address>,
     control: Control,
+    heap_end: Address,
     lab: Option<Lab>,
     data_path: DataPath,
 }
@@ -94,7 +96,7 @@ impl<'a> History<'a> {
         let (start, machine) = (self.machine.steps(), &mut self.machine);
         let stride = if machine.processor().is_some() { 4 } else { 1 };
         let end = start.saturating_add(steps).min(self.max_steps.unwrap_or(u64::MAX));
-        // An interrupt or a delay slot moves the program counter with no word to `pause_at`.
+        // An interrupt or a delay slot moves the program counter without a call of `pause_at`.
         let may_stray = matches!(machine, Machine::Linux(_))
             || matches!(machine, Machine::Mips(it) if it.takes_interrupts() || it.settings.delayed_branching);
         while self.ending.is_none() && machine.steps() < end {
@@ -147,8 +149,9 @@ impl<'a> History<'a> {
         let (steps, kept_calls) = (self.machine.steps(), self.machine.calls().len().saturating_sub(CHAIN_TAIL));
         let calls = self.machine.calls()[kept_calls..].into();
         let (mut preview, data_path) = (self.stepper.preview(&self.machine), self.data_path);
-        let (control, lab) = match &self.machine {
-            Machine::Mips(machine) => (machine.control, machine.lab()),
+        let delayed_jump = self.machine.processor().and_then(|processor| processor.delayed_jump);
+        let (control, heap_end, lab) = match &self.machine {
+            Machine::Mips(machine) => (machine.control, machine.heap_end, machine.lab()),
             Machine::Linux(_) | Machine::Marie(_) => Default::default(),
         };
         let keypad = self.keypad_answer();
@@ -183,7 +186,8 @@ impl<'a> History<'a> {
             preview.writes.retain(|write| write.has_changed(&self.machine));
             preview.writes.shrink_to_fit();
         }
-        Some(Record { pc: preview.pc, steps, writes: preview.writes, calls, kept_calls, control, lab, data_path })
+        let (pc, writes) = (preview.pc, preview.writes);
+        Some(Record { pc, steps, writes, calls, kept_calls, delayed_jump, control, heap_end, lab, data_path })
     }
 
     /// The word in which the Digital Lab Sim answers a scan, if it is on.
@@ -206,9 +210,13 @@ impl<'a> History<'a> {
             let current = Storage::read(*storage, &self.machine).unwrap_or(0);
             storage.restore(&mut self.machine, std::mem::replace(old, current));
         }
+        if let Some(processor) = self.machine.processor_mut() {
+            std::mem::swap(&mut processor.delayed_jump, &mut record.delayed_jump);
+        }
         let (pc, steps, calls) = match &mut self.machine {
             Machine::Mips(machine) => {
                 std::mem::swap(&mut machine.control, &mut record.control);
+                std::mem::swap(&mut machine.heap_end, &mut record.heap_end);
                 if let (Some(lab), Some(now)) = (&mut record.lab, machine.lab()) {
                     machine.restore_lab(std::mem::replace(lab, now));
                 }

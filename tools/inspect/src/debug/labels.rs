@@ -10,7 +10,6 @@ const MOST_VALUES: usize = 16;
 const MOST_CHARACTERS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Declared {
     Code,
     Words,
@@ -23,7 +22,6 @@ pub enum Declared {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Label {
     pub name: String,
     pub address: Address,

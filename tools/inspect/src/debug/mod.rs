@@ -6,6 +6,7 @@
 mod command;
 mod condition;
 mod data_path;
+mod goal;
 mod history;
 mod labels;
 mod moving;

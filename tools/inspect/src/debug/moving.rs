@@ -7,44 +7,16 @@ use mariner_runtime::mips::Register;
 
 use super::command::{Direction, Motion, Point, Reason, Refusal, Stopped};
 use super::data_path::{Transfer, transfers};
+use super::goal::{Goal, Move};
 use super::history::MOST_STEPS;
 use super::session::{Armed, Session};
-use crate::step::{Storage, Write};
+use crate::step::Storage;
 
 /// How many instructions at the end of a sprint are recorded, so that they can be undone.
 const SPRINT_TAIL: u64 = 16;
 
-/// How far one motion goes, unless something stops the program first.
-#[derive(Clone, Copy)]
-enum Goal {
-    /// To the start of a statement with no more than this many calls open.
-    Statement {
-        depth: usize,
-    },
-    AnyStop,
-    OneStep,
-}
-
-/// A move that is under way.
-pub(super) struct Move {
-    motion: Motion,
-    times_left: u32,
-    /// That of the motion which has begun.
-    goal: Option<Goal>,
-    /// `None` if they are not wanted.
-    writes: Option<Vec<Write>>,
-    transfer: Option<Transfer>,
-}
-
-impl Move {
-    pub fn new(motion: Motion, times: u32) -> Self {
-        let writes = (matches!(motion, Motion::Into | Motion::Instruction) && times == 1).then(Vec::new);
-        Self { motion, times_left: times, goal: None, writes, transfer: None }
-    }
-}
-
 impl Session<'_> {
-    /// Runs unrecorded up to each place that needs a look, and takes a few ordinary steps from there.
+    /// Runs unrecorded up to each place where a breakpoint may stop it, and takes a few ordinary steps from there.
     pub(super) fn sprint(&mut self, steps: u64) -> Result<Stopped, Refusal> {
         let addresses = |(_, point): (usize, &Point)| match point {
             Point::Break(addresses) | Point::BreakIf(addresses, _) => Some(addresses.clone()),

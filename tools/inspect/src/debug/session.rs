@@ -8,9 +8,9 @@ use mariner_runtime::{Ending, Host, Machine};
 
 use super::command::{Command, Point, Refusal, Reply};
 use super::condition::Condition;
+use super::goal::Move;
 use super::history::History;
 use super::labels::Declarations;
-use super::moving::Move;
 use super::names;
 use crate::cache::Cache;
 use crate::source::Source;
@@ -19,7 +19,7 @@ use crate::strict::Strict;
 
 pub(super) struct Armed {
     pub point: Point,
-    /// A watch's value when it was last looked at.
+    /// A watch's value when it was last compared.
     pub seen: u64,
 }
 

@@ -15,7 +15,6 @@ use crate::step::{CONTROL_REGISTERS, Storage};
 
 /// The instruction that is about to run.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Position {
     pub pc: Address,
     /// How many instructions have begun.
@@ -30,7 +29,6 @@ pub struct Position {
 
 /// What a register or word holds.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Value {
     pub storage: Storage,
     pub name: String,
@@ -41,7 +39,6 @@ pub struct Value {
 
 /// A call that has not returned.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Frame {
     /// Where the call was made.
     pub call: Address,

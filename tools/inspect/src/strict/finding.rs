@@ -4,7 +4,7 @@ use mariner_runtime::image::{Address, Image, Symbol};
 use mariner_runtime::mips::Register;
 use mariner_runtime::report::{Message, label_of, show_address, show_value};
 
-use super::checker::Check;
+use super::setup::Check;
 use super::shadow::Junk;
 
 pub(super) enum Finding {

@@ -78,7 +78,7 @@ pub(super) struct Frames {
     current: Frame,
     pending: Option<Transfer>,
     /// The targets of `jal` that go on to return.
-    procedures: FxHashSet<Address>,
+    pub procedures: FxHashSet<Address>,
     link_offset: i32,
 }
 
@@ -87,10 +87,6 @@ impl Frames {
         let link_offset = if program.settings.delayed_branching { 8 } else { 4 };
         let current = Frame::new(None, program.entry, [0; 32]);
         Self { outer: Vec::new(), current, pending: None, procedures: procedures(program), link_offset }
-    }
-
-    pub fn is_procedure(&self, address: Address) -> bool {
-        self.procedures.contains(&address)
     }
 
     #[inline(always)]
@@ -143,7 +139,7 @@ impl Frames {
 
     /// Control has gone from the statement at `from` to the one after it, at `to`.
     fn run_on(&mut self, from: Address, to: Address) -> Option<Finding> {
-        let falls = self.is_procedure(to) && self.current.entry != to;
+        let falls = self.procedures.contains(&to) && self.current.entry != to;
         self.current.has_fallen |= falls;
         falls.then_some(Finding::FellInto { from, procedure: to })
     }

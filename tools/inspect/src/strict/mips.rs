@@ -26,7 +26,7 @@ impl MipsChecks {
     }
 
     pub fn before(&mut self, machine: &Machine, findings: &mut Vec<Finding>) {
-        self.plan = self.plans.next(machine, &self.values.bounds, &self.frames).copied();
+        self.plan = self.plans.next(machine, &self.values.bounds, &self.frames.procedures).copied();
         if let Some(plan) = &self.plan {
             self.values.before(machine, plan, findings);
         }
@@ -48,7 +48,7 @@ impl MipsChecks {
         findings: &mut Vec<Finding>,
     ) -> Option<Ending> {
         while machine.steps < until_steps {
-            let plan = self.plans.next(machine, &self.values.bounds, &self.frames);
+            let plan = self.plans.next(machine, &self.values.bounds, &self.frames.procedures);
             if let Some(plan) = plan {
                 self.values.before(machine, plan, findings);
             }

@@ -9,6 +9,7 @@ mod frames;
 mod marie;
 mod mips;
 mod plan;
+pub(super) mod setup;
 mod shadow;
 mod values;
 
@@ -30,7 +31,7 @@ enum Checks {
 pub(super) struct Strict {
     checks: Checks,
     /// The kinds to report, if not all.
-    chosen: Option<Vec<checker::Check>>,
+    chosen: Option<Vec<setup::Check>>,
     findings: Vec<Finding>,
     /// The kind of each finding so far, with the place where it began.
     reported: FxHashSet<(&'static str, Address)>,

@@ -5,10 +5,10 @@ use mariner_runtime::image::{Address, MipsProgram};
 use mariner_runtime::mips::instruction::Effects;
 use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::{Instruction, Machine, Op, Register, RegisterSet};
+use rustc_hash::FxHashSet;
 
 use super::bounds::Bounds;
 use super::flow::Flow;
-use super::frames::Frames;
 use crate::step::{Addressing, syscall_registers};
 
 /// The fewest leave room for code that the program writes, and the most hold the loops of any program.
@@ -35,7 +35,7 @@ pub(super) struct Plan {
 
 impl Plan {
     #[cold]
-    fn new(machine: &Machine, word: u32, bounds: &Bounds, frames: &Frames) -> Option<Self> {
+    fn new(machine: &Machine, word: u32, bounds: &Bounds, procedures: &FxHashSet<Address>) -> Option<Self> {
         let (pc, instruction) = (machine.pc, Extended::decode(word, false)?);
         let (effects, addressing) = (instruction.effects(), Addressing::of(instruction));
         let flow = match addressing.map(|addressing| addressing.access.direction) {
@@ -54,7 +54,7 @@ impl Plan {
             flow,
             addressing,
             is_in_handler: machine.layout().kernel_text.contains(pc),
-            precedes_procedure: frames.is_procedure(pc.offset(4)),
+            precedes_procedure: procedures.contains(&pc.offset(4)),
         };
         plan.set_effects(effects);
         Some(plan)
@@ -77,12 +77,12 @@ impl Plans {
 
     /// The plan of the next instruction, if one lies at the program counter.
     #[inline(always)]
-    pub fn next(&mut self, machine: &Machine, bounds: &Bounds, frames: &Frames) -> Option<&Plan> {
+    pub fn next(&mut self, machine: &Machine, bounds: &Bounds, procedures: &FxHashSet<Address>) -> Option<&Plan> {
         // The word is read each time, as the program may have changed it.
         let word = machine.peek(machine.pc)?;
         let slot = &mut self.0[(machine.pc.0 as usize / 4) & (self.0.len() - 1)];
         if !slot.as_ref().is_some_and(|plan| plan.pc == machine.pc && plan.word == word) {
-            *slot = Plan::new(machine, word, bounds, frames);
+            *slot = Plan::new(machine, word, bounds, procedures);
         }
         let plan = slot.as_mut()?;
         if plan.instruction.op == Op::Syscall {

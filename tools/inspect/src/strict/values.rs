@@ -6,10 +6,10 @@ use mariner_runtime::mips::{Instruction, Machine, Op, Register, RegisterSet, Ser
 use smallvec::SmallVec;
 
 use super::bounds::Bounds;
-use super::checker::Given;
 use super::finding::Finding;
 use super::flow::Flow;
 use super::plan::Plan;
+use super::setup::Given;
 use super::shadow::{Junk, Shadow, Tag, Word};
 use crate::source::Source;
 use crate::step::{syscall_buffer, words_of};

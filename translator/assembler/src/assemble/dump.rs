@@ -7,13 +7,13 @@ use mariner_runtime::image::{Address, Image, MipsProgram, Program, Segment};
 use super::options::Options;
 use super::output::Assembled;
 use crate::diagnostic::{Diagnostics, Problem};
-use crate::source::{self, ReadError};
+use crate::source::{self, Disk, FileStore, ReadError};
 
 /// Loads a dump of `.text`, and one of `.data`, at the start of their segments.
 pub fn dumps(text: &Path, data: Option<&Path>, options: &Options) -> Result<Assembled, Diagnostics> {
     let read = |path: &Path| {
         let name = path.display().to_string();
-        let bytes = source::read_bytes(path).map_err(|cause| Problem::Unreadable { path: name.clone(), cause })?;
+        let bytes = Disk.read(path).map_err(|cause| Problem::Unreadable { path: name.clone(), cause })?;
         Ok::<_, Problem>((name, bytes))
     };
     let (text, data) = (read(text)?, data.map(read).transpose()?);

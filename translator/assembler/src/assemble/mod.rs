@@ -1,10 +1,11 @@
 //! The two assemblers, and the readers of dumps and executables: each turns files into an [`Image`].
 
+mod comments;
 mod detect;
 mod dump;
 mod executable;
 mod marie;
-mod mips;
+pub(crate) mod mips;
 mod options;
 mod output;
 mod sources;
@@ -12,13 +13,10 @@ mod sources;
 use std::path::{Path, PathBuf};
 
 pub use dump::{dump_bytes, dumps};
-#[doc(hidden)]
 pub use executable::is_mips_executable;
 use mariner_runtime::image::{FileId, Image, SourceMap};
-pub(crate) use mips::entries as mips_entries;
-#[doc(hidden)]
 pub use mips::{declarations as mips_declarations, included_paths, integer as mips_integer, register as mips_register};
-pub use options::{IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options};
+pub use options::{IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options, each_flag, one_of, valid_values};
 pub use output::{Analysis, Assembled, References};
 use sources::Sources;
 
@@ -98,7 +96,7 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
     let mut options = options.clone();
     let mut comment_flags = Vec::new();
     if !options.ignore_comments {
-        comment_flags = options.fill_from_comments(&sources.files[0].text, FileId(0), &mut diagnostics);
+        comment_flags = comments::apply(&mut options, &sources.files[0].text, &mut diagnostics);
     }
     let isa = options.isa.unwrap_or_else(|| detect::isa(sources.path(FileId(0)), &sources.files[0].text));
     let output = match *sources.isa.insert(isa) {
@@ -106,7 +104,7 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
         Isa::Marie => marie::assemble(&sources.files[0].text, &options, &mut diagnostics),
         Isa::Mips => {
             if options.project {
-                let mut others = source::project_files_in(sources.store, sources.path(FileId(0)));
+                let mut others = source::project_files(sources.store, sources.path(FileId(0)));
                 let allowed = options.confine_to.as_deref();
                 others.retain(|path| sources.store.check_access(path, allowed).is_ok() && !sources.holds(path));
                 sources.read_all(&others, &mut diagnostics);
@@ -114,9 +112,9 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
             let (named, was_readable) = (sources.files.len(), !diagnostics.has_errors());
             let output = mips::assemble(sources, &options, &mut diagnostics);
             if was_readable && !options.spim && diagnostics.has_errors() && !diagnostics.is_past_limit() {
-                let (mut unheard, options) = (Diagnostics::default(), Options { spim: true, ..options });
-                mips::assemble(&mut sources.first(named), &options, &mut unheard);
-                diagnostics.suits_spim = !unheard.has_errors();
+                let (mut discarded, options) = (Diagnostics::default(), Options { spim: true, ..options });
+                mips::assemble(&mut sources.first(named), &options, &mut discarded);
+                diagnostics.suits_spim = !discarded.has_errors();
             }
             output
         }

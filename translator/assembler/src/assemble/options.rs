@@ -1,14 +1,13 @@
-//! The settings for assembling, and the `mariner:` comments in which a program gives its own.
+//! The settings for assembling, and their flags: on a command line, in a `mariner:` comment, in a suite or in the page.
 
 use std::path::PathBuf;
 
-use mariner_runtime::image::FileId;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
+use clap::{Args, Command};
 use mariner_runtime::image::MipsSettings;
 use mariner_runtime::marie::IoMode;
 use mariner_runtime::mips::MemoryConfig;
-
-use super::sources::span_in;
-use crate::diagnostic::{Diagnostics, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isa {
@@ -26,27 +25,52 @@ pub const MEMORY_CONFIGS: [(&str, MemoryConfig); 3] = [
 pub const IO_MODES: [(&str, IoMode); 5] =
     [("dec", IoMode::Dec), ("hex", IoMode::Hex), ("oct", IoMode::Oct), ("bin", IoMode::Bin), ("char", IoMode::Char)];
 
-/// What is left `None` or `false` here may be set by a `mariner:` comment in the first file.
-#[derive(Clone, Debug, Default)]
+// What is left `None` or `false` here may be set by a `mariner:` comment in the first file. This is no doc comment,
+// since clap would take one for the description of each command that has these flags.
+#[derive(Args, Clone, Debug, Default)]
 pub struct Options {
+    /// Which machine the source is for [default: told from the file]
+    #[arg(long, value_parser = one_of(&ISAS))]
     pub isa: Option<Isa>,
+    /// Run the instruction after a branch or jump before it takes effect
+    #[arg(long, help_heading = "MIPS")]
     pub delayed_branching: bool,
+    /// Let the program read and write its text, and run its data
+    #[arg(long, help_heading = "MIPS")]
     pub self_modifying: bool,
+    /// Start at the global label main
+    #[arg(long, help_heading = "MIPS")]
     pub start_at_main: bool,
-    /// Adds the `.asm` and `.s` files beside the first one.
+    /// Also assemble the .asm and .s files beside the first file
+    #[arg(long, help_heading = "MIPS")]
     pub project: bool,
+    /// Refuse pseudo-instructions
+    #[arg(long, help_heading = "MIPS")]
     pub no_pseudo: bool,
+    /// Act as SPIM does: call main, and accept SPIM's and mipsy's source forms
+    #[arg(long, help_heading = "MIPS")]
     pub spim: bool,
+    /// Which of MARS's memory layouts to use
+    #[arg(long, value_name = "LAYOUT", value_parser = one_of(&MEMORY_CONFIGS), help_heading = "MIPS")]
     pub memory_config: Option<MemoryConfig>,
+    /// How Input reads a word [default: dec]
+    #[arg(long, value_name = "MODE", value_parser = one_of(&IO_MODES), help_heading = "MARIE")]
     pub input: Option<IoMode>,
+    /// How Output prints a word [default: dec]
+    #[arg(long, value_name = "MODE", value_parser = one_of(&IO_MODES), help_heading = "MARIE")]
     pub output: Option<IoMode>,
+    #[arg(skip)]
     pub ignore_comments: bool,
     /// The only files, and folders of files, that `.include` and `project` may reach.
+    #[arg(skip)]
     pub confine_to: Option<Vec<PathBuf>>,
     /// Files that an `.include` of their name gets, from wherever it is written.
+    #[arg(skip)]
     pub provided: Vec<PathBuf>,
     /// Labels that are global in the files of `replacing`, and whose definitions in any other file are ignored.
+    #[arg(skip)]
     pub replaced: Vec<String>,
+    #[arg(skip)]
     pub replacing: Vec<PathBuf>,
 }
 
@@ -61,69 +85,40 @@ impl Options {
         }
     }
 
-    /// Applies the `mariner:` comments of `text`, and gives back the words that it does not know.
-    pub(super) fn fill_from_comments(
-        &mut self,
-        text: &str,
-        file: FileId,
-        diagnostics: &mut Diagnostics,
-    ) -> Vec<String> {
-        const MOST_UNKNOWN: usize = 100;
-        let mut unknown = Vec::new();
-        if !text.contains("mariner:") {
-            return unknown;
-        }
-        for (line, number) in text.lines().zip(1..) {
-            let mut words = settings_in(line).split([' ', '\t', '=']).filter(|word| !word.is_empty());
-            while let Some(flag) = words.next().filter(|_| !diagnostics.is_full()) {
-                match self.apply(flag, &mut words) {
-                    Ok(false) if unknown.len() < MOST_UNKNOWN => unknown.push(flag.to_owned()),
-                    Ok(_) => {}
-                    Err(choices) => {
-                        let problem = Problem::BadSetting { flag: flag.to_owned(), choices };
-                        diagnostics.report(problem, span_in(file, number, line, flag));
-                    }
-                }
-            }
-        }
-        unknown
-    }
-
-    /// Whether `flag` is about assembling. The error lists the values that it takes.
-    #[doc(hidden)]
-    pub fn apply<'a>(&mut self, flag: &str, rest: &mut impl Iterator<Item = &'a str>) -> Result<bool, &'static str> {
-        const MODES: &str = "dec, hex, oct, bin and char";
-        match flag {
-            "--delayed-branching" => self.delayed_branching = true,
-            "--self-modifying" => self.self_modifying = true,
-            "--start-at-main" => self.start_at_main = true,
-            "--project" => self.project = true,
-            "--no-pseudo" => self.no_pseudo = true,
-            "--spim" => self.spim = true,
-            "--isa" => choose(&mut self.isa, &ISAS, rest.next()).ok_or("mips and marie")?,
-            "--memory-config" => choose(&mut self.memory_config, &MEMORY_CONFIGS, rest.next())
-                .ok_or("default, compact-data and compact-text")?,
-            "--input" => choose(&mut self.input, &IO_MODES, rest.next()).ok_or(MODES)?,
-            "--output" => choose(&mut self.output, &IO_MODES, rest.next()).ok_or(MODES)?,
-            _ => return Ok(false),
-        }
-        Ok(true)
+    /// Takes from `flags` each setting that is not set here.
+    pub fn fill_from(&mut self, flags: Self) {
+        self.isa = self.isa.or(flags.isa);
+        self.delayed_branching |= flags.delayed_branching;
+        self.self_modifying |= flags.self_modifying;
+        self.start_at_main |= flags.start_at_main;
+        self.project |= flags.project;
+        self.no_pseudo |= flags.no_pseudo;
+        self.spim |= flags.spim;
+        self.memory_config = self.memory_config.or(flags.memory_config);
+        self.input = self.input.or(flags.input);
+        self.output = self.output.or(flags.output);
     }
 }
 
-fn choose<T: Copy>(setting: &mut Option<T>, choices: &[(&str, T)], word: Option<&str>) -> Option<()> {
-    let (_, value) = choices.iter().find(|(name, _)| Some(*name) == word)?;
-    setting.get_or_insert(*value);
-    Some(())
+/// Parses one of the named values, and lists the names in help and errors.
+pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name))
+        .try_map(|word| choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or("unknown value"))
 }
 
-/// The flags after `# mariner:` or `/ mariner:`, if `line` has such a comment.
-fn settings_in(line: &str) -> &str {
-    let Some((before, flags)) = line.split_once("mariner:") else { return "" };
-    let in_string = before.matches('"').count() % 2 == 1;
-    if before.trim_end().ends_with(['#', '/']) && !in_string && flags.trim_start().starts_with("--") {
-        flags
-    } else {
-        ""
-    }
+/// Parses `words` one flag at a time, so that a wrong one spoils no other. Each result comes with its words.
+pub fn each_flag<T: Args, W: AsRef<str>>(words: &[W]) -> Vec<(&[W], Result<T, clap::Error>)> {
+    let mut command = T::augment_args(Command::new("mariner")).no_binary_name(true).disable_help_flag(true);
+    let takes_value = |word: &str| {
+        command.get_arguments().any(|it| it.get_long() == word.strip_prefix("--") && it.get_action().takes_values())
+    };
+    let flags = Vec::from_iter(words.chunk_by(|a, b| takes_value(a.as_ref()) && !b.as_ref().starts_with("--")));
+    let mut parse = |flag: &[W]| T::from_arg_matches(&command.try_get_matches_from_mut(flag.iter().map(W::as_ref))?);
+    flags.into_iter().map(|flag| (flag, parse(flag))).collect()
+}
+
+/// The values that a flag takes, as "a, b and c", if the error is that it was given none of them.
+pub fn valid_values(error: &clap::Error) -> Option<String> {
+    let ContextValue::Strings(values) = error.get(ContextKind::ValidValue)? else { return None };
+    values.split_last().map(|(last, others)| format!("{} and {last}", others.join(", ")))
 }

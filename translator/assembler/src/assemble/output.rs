@@ -45,7 +45,6 @@ impl Default for Output {
 
 /// All that an editor needs to know of a program, whether or not it assembles.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Analysis {
     pub result: Result<Assembled, Diagnostics>,
     /// The machine that the source is taken to be for.
@@ -58,7 +57,6 @@ pub struct Analysis {
 
 /// Where a label is defined and used.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct References {
     /// A label in a macro has one for each expansion, such as `loop_M0`.
     pub name: String,

@@ -9,8 +9,6 @@ use std::fmt;
 
 use mariner_runtime::image::{SourceFile, Span};
 pub use near::nearest;
-#[doc(hidden)]
-pub use problem::Typo as Slip;
 pub use problem::{Limit, Mismatch, Problem, Typo, Warning};
 pub use wording::Words;
 

@@ -21,7 +21,7 @@ pub enum Problem {
     SeveralMarieFiles,
     BadSetting {
         flag: String,
-        choices: &'static str,
+        choices: String,
     },
     BadDump {
         path: String,
@@ -36,7 +36,7 @@ pub enum Problem {
     // MIPS tokens.
     BadToken {
         text: String,
-        slip: Typo,
+        typo: Typo,
     },
 
     // Labels.

@@ -88,7 +88,6 @@ impl Diagnostics {
     }
 
     /// The other places that explain a message: an earlier definition, then macro calls, then includes.
-    #[doc(hidden)]
     pub fn related(&self, diagnostic: &Diagnostic) -> Vec<(&'static str, Span)> {
         let included_at = |span: &Span| self.included_at[span.file.0 as usize];
         let outermost = diagnostic.calls.last().copied().or(diagnostic.span);

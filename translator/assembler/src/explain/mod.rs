@@ -1,16 +1,16 @@
 //! Help on every name that a program can use: instructions, pseudo-instructions, directives, registers and syscalls.
 
 mod marie;
+mod mips;
 mod registers;
 mod syscalls;
 
 use std::fmt;
 
-use crate::assemble::{Isa, mips_entries};
+use crate::assemble::Isa;
 use crate::diagnostic::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     Instruction,
     PseudoInstruction,
@@ -21,7 +21,6 @@ pub enum Kind {
 
 /// One meaning of a name. `div` has two, as an instruction and as a pseudo-instruction, and `add` also has MARIE's.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Entry {
     /// As it is written in source. A syscall's is `syscall N`.
     pub name: String,
@@ -64,7 +63,7 @@ impl Entry {
 
 /// Every entry of both machines.
 pub fn all() -> Vec<Entry> {
-    mips_entries().chain(registers::entries()).chain(syscalls::entries()).chain(marie::entries()).collect()
+    mips::entries().chain(registers::entries()).chain(syscalls::entries()).chain(marie::entries()).collect()
 }
 
 /// The entries for `name`, in either letter case, and with or without its `$` or its dot.
@@ -80,7 +79,6 @@ pub fn find(name: &str, isa: Option<Isa>) -> Result<Vec<Entry>, Unknown> {
 
 /// A name that has no entry.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Unknown {
     pub name: String,
     pub near: Option<String>,

@@ -7,10 +7,6 @@ use super::store::{Disk, FileStore};
 
 /// The file that `.include "written"` means in a file of `folder`. Backslashes and the wrong letter case, which
 /// work on Windows, are forgiven when only one file can be meant.
-pub fn locate_include(folder: &Path, written: &str, allowed: Option<&[PathBuf]>) -> Result<PathBuf, ReadError> {
-    find_include(&Disk, folder, written, allowed)
-}
-
 pub fn find_include(
     store: &dyn FileStore,
     folder: &Path,
@@ -45,11 +41,7 @@ fn spellings(store: &dyn FileStore, folder: &Path, relative: &str) -> Vec<PathBu
 }
 
 /// `main`, then the other `.asm` and `.s` files of its folder.
-pub fn project_files(main: &Path) -> Vec<PathBuf> {
-    project_files_in(&Disk, main)
-}
-
-pub fn project_files_in(store: &dyn FileStore, main: &Path) -> Vec<PathBuf> {
+pub fn project_files(store: &dyn FileStore, main: &Path) -> Vec<PathBuf> {
     let mut files = files_with_extension(store, main.parent().unwrap_or(Path::new("")), &["asm", "s"]);
     files.retain(|path| path.file_name() != main.file_name());
     files.insert(0, main.to_owned());
@@ -57,11 +49,7 @@ pub fn project_files_in(store: &dyn FileStore, main: &Path) -> Vec<PathBuf> {
 }
 
 /// The files of `folder` with one of `extensions`, by name. The `._` companions that macOS adds are left out.
-pub fn assembly_files_in(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    files_with_extension(&Disk, folder, extensions)
-}
-
-fn files_with_extension(store: &dyn FileStore, folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+pub fn files_with_extension(store: &dyn FileStore, folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let mut files = store.entries(folder);
     files.retain(|path| {
         path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
@@ -78,7 +66,7 @@ pub fn unwrapped(root: &Path, extensions: &[&str]) -> PathBuf {
         path.is_dir() && !path.is_symlink() && !name.starts_with('.') && name != "__MACOSX"
     };
     let mut folder = root.to_owned();
-    while assembly_files_in(&folder, extensions).is_empty() {
+    while files_with_extension(&Disk, &folder, extensions).is_empty() {
         let mut inner = Disk.entries(&folder).into_iter().filter(is_own);
         let (Some(only), None) = (inner.next(), inner.next()) else { break };
         folder = only;

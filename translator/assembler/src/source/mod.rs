@@ -11,12 +11,11 @@ use std::path::Path;
 
 pub use encoding::decode;
 pub use error::ReadError;
-pub use locate::{assembly_files_in, locate_include, project_files, unwrapped};
-pub(crate) use locate::{find_include, project_files_in};
+pub use locate::{files_with_extension, find_include, project_files, unwrapped};
 pub use mariner_runtime::image::Text;
 pub(crate) use refusal::Refusal;
-pub use store::{Disk, FileStore, InMemory, check_access, is_input, read_bytes};
+pub use store::{Disk, FileStore, InMemory, is_input};
 
 pub fn read(path: &Path) -> Result<Text, ReadError> {
-    decode(read_bytes(path)?)
+    decode(Disk.read(path)?)
 }

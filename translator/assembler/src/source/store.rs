@@ -16,7 +16,7 @@ pub trait FileStore {
     /// The files and folders in `folder`, each joined to it, by name.
     fn entries(&self, folder: &Path) -> Vec<PathBuf>;
 
-    /// Succeeds if `path` is an ordinary file that is, or lies in, one of `allowed`. `None` allows all.
+    /// Succeeds if `path` is an ordinary file that, with every link followed, is or lies in one of `allowed`. `None` allows all.
     fn check_access(&self, path: &Path, allowed: Option<&[PathBuf]>) -> Result<(), ReadError>;
 
     /// A path that is the same for every way of naming this file.
@@ -29,7 +29,17 @@ pub struct Disk;
 
 impl FileStore for Disk {
     fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        read_bytes(path)
+        let metadata = path.metadata()?;
+        if metadata.is_dir() {
+            return Err(ReadError::Folder);
+        }
+        if metadata.len() > limits::SOURCE_BYTES as u64 {
+            return Err(ReadError::TooLarge);
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        // A pipe has no length, so the limit is checked again.
+        File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > limits::SOURCE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
     }
 
     fn entries(&self, folder: &Path) -> Vec<PathBuf> {
@@ -41,43 +51,23 @@ impl FileStore for Disk {
     }
 
     fn check_access(&self, path: &Path, allowed: Option<&[PathBuf]>) -> Result<(), ReadError> {
-        check_access(path, allowed)
+        if let Some(allowed) = allowed {
+            // The nearest ancestor that exists decides, so the answer tells nothing of what lies outside.
+            let real = std::path::absolute(path)?.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
+            let holds = |root: PathBuf| real.as_ref().is_some_and(|real| real.starts_with(root));
+            if !allowed.iter().filter_map(|root| root.canonicalize().ok()).any(holds) {
+                return Err(ReadError::Confined);
+            }
+        }
+        match path.metadata()? {
+            metadata if metadata.is_file() => Ok(()),
+            metadata if metadata.is_dir() => Err(ReadError::Folder),
+            _ => Err(ReadError::Special),
+        }
     }
 
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         path.canonicalize().ok()
-    }
-}
-
-/// Reads a whole file, up to the limit on size.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let metadata = path.metadata()?;
-    if metadata.is_dir() {
-        return Err(ReadError::Folder);
-    }
-    if metadata.len() > limits::SOURCE_BYTES as u64 {
-        return Err(ReadError::TooLarge);
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    // A pipe has no length, so the limit is checked again.
-    File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::SOURCE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
-}
-
-/// Succeeds if `path` is an ordinary file that, with every link followed, is or lies in one of `allowed`.
-pub fn check_access(path: &Path, allowed: Option<&[PathBuf]>) -> Result<(), ReadError> {
-    if let Some(allowed) = allowed {
-        // The nearest ancestor that exists decides, so the answer tells nothing of what lies outside.
-        let real = std::path::absolute(path)?.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
-        let holds = |root: PathBuf| real.as_ref().is_some_and(|real| real.starts_with(root));
-        if !allowed.iter().filter_map(|root| root.canonicalize().ok()).any(holds) {
-            return Err(ReadError::Confined);
-        }
-    }
-    match path.metadata()? {
-        metadata if metadata.is_file() => Ok(()),
-        metadata if metadata.is_dir() => Err(ReadError::Folder),
-        _ => Err(ReadError::Special),
     }
 }
 

@@ -1,7 +1,8 @@
 //! Makes the machine, and connects what the flags ask for.
 
-use mariner_display::portable::{self, Canvas};
-use mariner_display::{MARS_SPEED, detect};
+use clap::Args;
+use mariner_assembler::assemble::each_flag;
+use mariner_display::{Canvas, Panel, detect};
 use mariner_inspect::cache::{Cache, Replacement, Shape};
 use mariner_inspect::debug::Session;
 use mariner_runtime::host::Limits;
@@ -31,41 +32,26 @@ pub struct Settings {
     pub warnings: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Args, Default)]
 pub struct Flags {
-    display: detect::Request,
-    has_keyboard: bool,
-    has_lab: bool,
+    #[command(flatten)]
+    pub devices: mariner_display::Devices,
+    #[arg(long = "strict")]
     pub is_strict: bool,
-    speed: Option<u64>,
+    #[arg(long)]
     max_steps: Option<u64>,
 }
 
 impl Flags {
-    /// The last of a flag counts, and one that is not understood is passed over.
+    /// The page's `own` flags win over the comment's, which cannot set a limit. Any other flag is passed over.
     fn of(comment: &[String], own: &[String]) -> Self {
-        let mut flags = Self::default();
-        let is_value = |_: &String, next: &String| !next.starts_with("--");
-        for flag in comment.chunk_by(is_value).filter(|flag| flag[0] != "--max-steps").chain(own.chunk_by(is_value)) {
-            let value = flag.get(1).map_or("", String::as_str);
-            match flag[0].as_str() {
-                "--display-size" => flags.display.size = portable::size(value).ok(),
-                "--display-unit" => flags.display.unit = portable::unit(value).ok(),
-                "--display-base" => flags.display.base = portable::base(value).ok(),
-                "--speed" => flags.speed = portable::speed(value).ok(),
-                "--max-steps" => flags.max_steps = value.parse().ok(),
-                "--keyboard" => flags.has_keyboard = true,
-                "--lab" => flags.has_lab = true,
-                "--strict" => flags.is_strict = true,
-                _ => {}
-            }
-        }
-        flags
-    }
-
-    /// The lab's timer counts instructions, so its programs are written for MARS's speed.
-    pub fn speed(&self) -> Option<u64> {
-        self.speed.or(self.has_lab.then_some(MARS_SPEED))
+        let parse = |words| each_flag::<Self, _>(words).into_iter().flat_map(|(_, parsed)| parsed);
+        let commented = parse(comment).map(|flag| Self { max_steps: None, ..flag });
+        parse(own).chain(commented).fold(Self::default(), |all, flag| Self {
+            devices: all.devices.or(flag.devices),
+            is_strict: all.is_strict || flag.is_strict,
+            max_steps: all.max_steps.or(flag.max_steps),
+        })
     }
 }
 
@@ -82,12 +68,12 @@ impl Settings {
         host.peripherals = Some(Box::new(devices.clone()));
         let mut machine = Machine::new(image, host, &self.args);
         if let Machine::Mips(machine) = &mut machine {
-            let bitmap = self.flags.display.resolve(image).ok().flatten().map(|(bitmap, _)| bitmap);
+            let bitmap = self.flags.devices.request(false).resolve(image).ok().flatten().map(|(bitmap, _)| bitmap);
             // A bitmap that lies over the device's words leaves no room for it.
-            if self.flags.has_keyboard && bitmap.is_none_or(|it| !machine.layout().devices.contains(it.base)) {
+            if self.flags.devices.keyboard && bitmap.is_none_or(|it| !machine.layout().devices.contains(it.base)) {
                 machine.connect_device(false);
             }
-            if self.flags.has_lab {
+            if self.flags.devices.lab {
                 machine.connect_lab();
             }
         }
@@ -96,9 +82,8 @@ impl Settings {
 }
 
 fn cache(CacheShape { blocks, block_words, ways, is_random }: CacheShape) -> Result<Cache, String> {
-    let mut shape = Shape::default();
-    (shape.blocks, shape.block_words, shape.ways) = (blocks, block_words, ways);
-    shape.replacement = if is_random { Replacement::Random } else { Replacement::LeastRecentlyUsed };
+    let replacement = if is_random { Replacement::Random } else { Replacement::LeastRecentlyUsed };
+    let shape = Shape { blocks, block_words, ways, replacement };
     Cache::new(shape).map_err(|error| format!("There is no cache: {error}.\n"))
 }
 
@@ -144,9 +129,8 @@ impl Run {
 
     /// Takes up the flags that can change during a run: the display's, and `--strict`.
     pub fn configure(&mut self, flags: &[String]) {
-        let Flags { display, is_strict, .. } = Flags::of(&self.settings.comment, flags);
-        let old = std::mem::replace(&mut self.settings.flags.display, display);
-        if (old.size, old.unit, old.base) != (display.size, display.unit, display.base) {
+        let Flags { devices, is_strict, .. } = Flags::of(&self.settings.comment, flags);
+        if std::mem::replace(&mut self.settings.flags.devices, devices) != devices {
             self.connect_display();
         }
         if std::mem::replace(&mut self.settings.flags.is_strict, is_strict) != is_strict && self.rewind.is_none() {
@@ -156,12 +140,12 @@ impl Run {
     }
 
     fn connect_display(&mut self) {
-        let (image, request) = (self.debugged.borrow_owner(), self.settings.flags.display);
+        let (image, request) = (self.debugged.borrow_owner(), self.settings.flags.devices.request(false));
         self.settings.has_display = !matches!(request.resolve(image), Ok(None));
         let mut devices = self.devices.lock();
         (devices.canvas, self.settings.display) = match (detect::Request { is_wanted: true, ..request }).resolve(image)
         {
-            Ok(Some((bitmap, source))) => (Some(Canvas::new(bitmap)), source),
+            Ok(Some((bitmap, source))) => (Some(Canvas::new(Panel::Bitmap(bitmap))), source),
             refused => (None, refused.err().unwrap_or_default()),
         };
         devices.has_new_frame = true;

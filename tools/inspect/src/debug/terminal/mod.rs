@@ -3,14 +3,10 @@
 mod text;
 mod verbs;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 use mariner_assembler::assemble::Isa;
 use mariner_assembler::explain;
-use mariner_runtime::image::Image;
 use mariner_runtime::report::printable;
-use mariner_runtime::{Ending, Host, Machine};
+use mariner_runtime::{Host, Machine};
 use verbs::Verb;
 
 use super::command::{Command, Motion, Point, Reply};
@@ -21,42 +17,20 @@ const USUAL_WORDS: u32 = 8;
 const MOST_WORDS: u32 = 4096;
 
 pub struct Debugger<'a> {
-    session: Session<'a>,
+    pub session: Session<'a>,
     last_move: String,
     colour: bool,
-    start: Box<dyn FnMut(Host) -> Machine + Send + 'a>,
-    /// Set this, as from a signal handler, to stop a running program.
-    pub interrupted: Arc<AtomicBool>,
+    start: Box<dyn FnMut(Host) -> Machine + 'a>,
 }
 
 impl<'a> Debugger<'a> {
-    pub fn new(image: &'a Image, machine: Machine, max_steps: u64, colour: bool) -> Self {
-        let session = Session::new(image, machine, Some(max_steps));
-        let start = Box::new(|host| Machine::new(image, host, &[]));
-        Self { session, last_move: String::new(), colour, start, interrupted: Arc::default() }
-    }
-
-    /// Says how `restart` makes a machine from the old one's host. By default the program gets no arguments.
-    pub fn restart_with(&mut self, start: impl FnMut(Host) -> Machine + Send + 'a) {
-        self.start = Box::new(start);
-    }
-
-    /// As the command `strict` does.
-    pub fn check_strictly(&mut self, is_on: bool) {
-        self.session.check_strictly(is_on);
+    /// `start` makes a new machine from the old one's host, for `restart`.
+    pub fn new(session: Session<'a>, colour: bool, start: impl FnMut(Host) -> Machine + 'a) -> Self {
+        Self { session, last_move: String::new(), colour, start: Box::new(start) }
     }
 
     pub fn greeting(&self) -> String {
         "Type `help` for the commands.\n".to_owned() + &text::here(&self.session)
-    }
-
-    pub fn machine_mut(&mut self) -> &mut Machine {
-        self.session.machine_mut()
-    }
-
-    /// The program's status if it has ended, and else 0.
-    pub fn status(&self) -> u8 {
-        self.session.ending().map_or(0, Ending::status)
     }
 
     /// Carries out one line of input. `None` means that the user is done.
@@ -129,8 +103,6 @@ impl<'a> Debugger<'a> {
     }
 
     fn send(&mut self, command: Command) -> Result<String, String> {
-        // The field is public, and so may have been given another flag.
-        self.session.interrupted = Arc::clone(&self.interrupted);
         let reply = self.session.obey(command).map_err(|refusal| refusal.to_string())?;
         let session = &self.session;
         Ok(match reply {

@@ -1,4 +1,4 @@
-//! Follows `.include`, turning each named file into the list of stretches that make it up.
+//! Follows `.include`, turning each named file into the list of line ranges that make it up.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostics, Limit, Problem, Warning};
 use crate::source::{find_include, limits};
 
 /// Whole lines of one file.
-struct Stretch {
+struct Lines {
     file: FileId,
     bytes: Range<usize>,
     first_line: u32,
@@ -25,7 +25,7 @@ pub struct Unit {
     pub file: FileId,
     /// Whether every included file was read.
     pub complete: bool,
-    stretches: Vec<Stretch>,
+    ranges: Vec<Lines>,
     included: FxHashSet<PathBuf>,
 }
 
@@ -38,23 +38,23 @@ struct Include {
 
 impl Unit {
     pub fn load(file: FileId, sources: &mut Sources, options: &Options, diagnostics: &mut Diagnostics) -> Self {
-        let mut unit = Self { file, complete: true, stretches: Vec::new(), included: FxHashSet::default() };
+        let mut unit = Self { file, complete: true, ranges: Vec::new(), included: FxHashSet::default() };
         unit.add(file, 0, sources, options, diagnostics);
         unit
     }
 
     pub fn mentions(&self, sources: &Sources, directive: &str) -> bool {
-        self.stretches.iter().any(|stretch| mentions(&sources.text(stretch.file)[stretch.bytes.clone()], directive))
+        self.ranges.iter().any(|lines| mentions(&sources.text(lines.file)[lines.bytes.clone()], directive))
     }
 
     /// Under `spim`, a line whose string goes on over its end takes in the lines that follow.
     pub fn lines<'s>(&self, sources: &'s Sources<'s>, spim: bool) -> impl Iterator<Item = Line<'s>> {
-        self.stretches.iter().flat_map(move |stretch| {
-            let (mut rest, mut number) = (&sources.text(stretch.file)[stretch.bytes.clone()], stretch.first_line);
+        self.ranges.iter().flat_map(move |lines| {
+            let (mut rest, mut number) = (&sources.text(lines.file)[lines.bytes.clone()], lines.first_line);
             std::iter::from_fn(move || {
                 let length = rest.lines().next()?.len();
                 let text = &rest[..if spim { statement_length(rest, length) } else { length }];
-                let line = Line { text, file: stretch.file, number };
+                let line = Line { text, file: lines.file, number };
                 number += 1 + text[length..].matches('\n').count() as u32;
                 rest = rest[text.len()..].split_once('\n').map_or("", |(_, after)| after);
                 Some(line)
@@ -65,7 +65,7 @@ impl Unit {
     fn add(&mut self, file: FileId, depth: usize, sources: &mut Sources, options: &Options, log: &mut Diagnostics) {
         let (mut start, mut first_line) = (0, 1);
         for include in includes(file, sources.text(file), log) {
-            self.stretches.push(Stretch { file, bytes: start..include.bytes.start, first_line });
+            self.ranges.push(Lines { file, bytes: start..include.bytes.start, first_line });
             (start, first_line) = (include.bytes.end, include.span.line + 1);
             match self.read(&include, depth, sources, options) {
                 Ok(included) => self.add(included, depth + 1, sources, options, log),
@@ -78,7 +78,7 @@ impl Unit {
                 return;
             }
         }
-        self.stretches.push(Stretch { file, bytes: start..sources.text(file).len(), first_line });
+        self.ranges.push(Lines { file, bytes: start..sources.text(file).len(), first_line });
     }
 
     fn read(

@@ -24,7 +24,7 @@ impl<'s> Assembler<'s, '_> {
             (Problem::BadOperands { mnemonic: name(), mismatch: Box::new(mismatch), forms, mars_column }, span)
         };
         if let Some(gnu) = tokens.iter().find(|token| token.kind == Kind::Parameter && is_relocation(token.text)) {
-            return Err((Problem::BadToken { text: gnu.owned(), slip: Typo::Stray('%') }, gnu.span));
+            return Err((Problem::BadToken { text: gnu.owned(), typo: Typo::Stray('%') }, gnu.span));
         }
         let (spim, mut operands) = (self.options.spim, &tokens[1..]);
         let folded;

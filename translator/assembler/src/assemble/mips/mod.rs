@@ -11,9 +11,9 @@ mod directive;
 mod emit;
 mod eqv;
 mod expand;
+pub mod extra;
 mod foreign;
-mod form;
-mod help;
+pub mod form;
 mod include;
 mod instruction;
 mod labels;
@@ -24,20 +24,19 @@ mod macros;
 mod mnemonic;
 mod number;
 mod patch;
-mod rule;
+pub mod rule;
 mod segments;
-mod slot;
-mod spim;
+pub mod slot;
+pub mod spim;
 mod state;
 mod statement;
-mod token;
+pub mod token;
 mod typo;
 
-pub use declarations::declarations;
 use std::rc::Rc;
 
+pub use declarations::declarations;
 use eqv::Equivalents;
-pub use help::entries;
 use include::Unit;
 pub use include::included_paths;
 use macro_table::Macros;
@@ -94,8 +93,8 @@ pub(super) fn assemble(sources: &mut Sources, options: &Options, diagnostics: &m
             !unit.lines(sources, false).any(|line| line.text.trim_start().starts_with("__start:"))
         });
     }
-    let mut unheard = Diagnostics::default();
-    let diagnostics = if is_complete { diagnostics } else { &mut unheard };
+    let mut discarded = Diagnostics::default();
+    let diagnostics = if is_complete { diagnostics } else { &mut discarded };
     let mut assembler = Assembler::new(sources, options, diagnostics);
     let shared = (options.spim && units.len() > 1).then(|| {
         let lines = || units.iter().flat_map(|unit| unit.lines(sources, true));

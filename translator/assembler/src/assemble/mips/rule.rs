@@ -3,8 +3,8 @@
 use mariner_runtime::mips::Op::{self, *};
 
 use self::{Relation::*, Rule::*};
+use super::extra::Extra;
 use super::slot::Slot;
-use super::spim::rule::Extra;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {

@@ -40,7 +40,7 @@ impl<'s> Assembler<'s, '_> {
     fn drop_invalid(&mut self, tokens: &mut Vec<Token<'s>>) {
         let Some(at) = tokens.iter().position(|token| token.kind == Kind::Invalid) else { return };
         let (problem, span) = typo::invalid_token(&tokens[at]);
-        let is_comment = matches!(problem, Problem::BadToken { slip: Typo::ForeignComment, .. });
+        let is_comment = matches!(problem, Problem::BadToken { typo: Typo::ForeignComment, .. });
         let steers = matches!(
             tokens[0].kind,
             Kind::Directive(Directive::Data { .. } | Directive::Text { .. } | Directive::Macro | Directive::EndMacro)

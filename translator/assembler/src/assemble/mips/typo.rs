@@ -10,7 +10,7 @@ use crate::diagnostic::{Problem, Typo};
 /// The error for an invalid token, and the part of it to mark.
 pub fn invalid_token(token: &Token) -> (Problem, Span) {
     let text = token.text;
-    let whole = |typo| (Problem::BadToken { text: token.owned(), slip: typo }, token.span);
+    let whole = |typo| (Problem::BadToken { text: token.owned(), typo }, token.span);
     if text.starts_with('\'') {
         return whole(Typo::Character);
     }
@@ -33,7 +33,7 @@ pub fn invalid_token(token: &Token) -> (Problem, Span) {
     let text = comment.map_or(found.to_string(), str::to_owned);
     let offset = (token.text[..at].chars().count() as u32).min(token.span.length - 1);
     let span = Span { column: token.span.column + offset, length: text.chars().count() as u32, ..token.span };
-    (Problem::BadToken { text, slip: typo }, span)
+    (Problem::BadToken { text, typo }, span)
 }
 
 /// The register that `name` becomes with the right case, its `$`, and digits for the letters that look like them.

@@ -33,7 +33,7 @@ pub fn words(problem: &Problem) -> Words {
             say(format!("`{}` holds {words} words, but its segment has room for {room}", Safe(path)))
         }
 
-        BadToken { text, slip: typo } => tokens::bad_token(text, *typo),
+        BadToken { text, typo } => tokens::bad_token(text, *typo),
 
         UndefinedLabel { name, near } => say(format!("there is no label `{}`", Safe(name)))
             .near_or(near, "check the spelling, and that the file that defines it is part of the program"),

@@ -4,33 +4,14 @@ use super::expression::fold;
 use crate::assemble::mips::state::{Assembler, Section};
 use crate::assemble::mips::token::{Directive, Kind, Mistake, Token, span_of};
 use crate::diagnostic::{Limit, Problem};
-use crate::explain::{Entry, Kind as EntryKind};
 use crate::source::limits;
 
 /// What compilers write for debuggers and linkers. SPIM takes these in silence.
 #[rustfmt::skip]
-const IGNORED: [&str; 19] = [
+pub const IGNORED: [&str; 19] = [
     ".set", ".ent", ".end", ".frame", ".mask", ".fmask", ".file", ".loc", ".alias", ".noalias", ".asm0", ".bgnb",
     ".endb", ".endr", ".livereg", ".option", ".options", ".verstamp", ".vreg",
 ];
-
-/// Name, meaning, operands and example.
-const OWN: [(&str, &str, &str, &str); 5] = [
-    (".rdata", "What follows is data, as after `.data`.", "[address]", ".rdata"),
-    (".sdata", "What follows is data, as after `.data`.", "[address]", ".sdata"),
-    (".comm", "Makes a global label with this many bytes of zeros, in the data.", "label bytes", ".comm table 40"),
-    (".lcomm", "Makes a label with this many bytes of zeros, in the data.", "label bytes", ".lcomm table 40"),
-    (".label", "Puts a label here.", "label", ".label again"),
-];
-
-pub fn entries() -> impl Iterator<Item = Entry> {
-    let ignored =
-        IGNORED[1..].iter().map(|&name| (name, "Is for a debugger or a linker, and has no effect.", "...", name));
-    OWN.into_iter().chain(ignored).map(|(name, meaning, operands, example)| {
-        let entry = Entry::new(crate::assemble::Isa::Mips, EntryKind::Directive, name, meaning);
-        Entry { needs_spim: true, ..entry.written(&format!("{name} {operands}"), example) }
-    })
-}
 
 impl<'s> Assembler<'s, '_> {
     /// Says whether SPIM has this directive, which has then been obeyed.

@@ -2,9 +2,9 @@
 
 use mariner_runtime::mips::Op::{self, *};
 
-use super::rule::Extra;
 use crate::assemble::mips::argument::Argument::{self, Float, Integer, Register};
 use crate::assemble::mips::emit::{AT, Emitter, Value, ZERO};
+use crate::assemble::mips::extra::Extra;
 use crate::assemble::mips::patch::Part;
 
 const V0: u32 = 2;

@@ -3,15 +3,15 @@
 use mariner_runtime::mips::operand::Operand;
 use mariner_runtime::mips::{Class, Op};
 
-use super::rule::Extra;
 use crate::assemble::mips::argument::Argument::{self, Float, Integer, Place, Register};
 use crate::assemble::mips::argument::BARE_LABEL;
 use crate::assemble::mips::emit::{AT, Emitter, Reading, Value, ZERO};
+use crate::assemble::mips::extra::Extra;
 use crate::assemble::mips::mnemonic::Mnemonic;
 use crate::assemble::mips::rule::{Relation, Rule};
 
 /// Each instruction that takes a constant, with the one that takes a register in its place.
-const TWINS: [(Op, Op); 16] = [
+const REGISTER_FORMS: [(Op, Op); 16] = [
     (Op::Addi, Op::Add),
     (Op::Addiu, Op::Addu),
     (Op::Slti, Op::Slt),
@@ -94,8 +94,8 @@ impl Emitter {
 
     /// The result's register may be left out when it is also the first source, and any source may be a constant.
     fn loosely(&mut self, mnemonic: Mnemonic, arguments: &[Argument]) -> Option<Reading> {
-        let twin = TWINS.into_iter().find(|(with_constant, _)| mnemonic.op == Some(*with_constant));
-        let names = [Some(mnemonic), twin.map(|(_, op)| Mnemonic { op: Some(op), rule: None, ..mnemonic })];
+        let register_form = REGISTER_FORMS.into_iter().find(|(with_constant, _)| mnemonic.op == Some(*with_constant));
+        let names = [Some(mnemonic), register_form.map(|(_, op)| Mnemonic { op: Some(op), rule: None, ..mnemonic })];
         // `div $t0, 5` has no result, so it is the machine's.
         let repeats = matches!(arguments, [Register(_)] | [Register(_), _]) && has_result(mnemonic, arguments);
         let longer: Vec<_> = arguments.iter().take(usize::from(repeats)).chain(arguments).copied().collect();
@@ -132,7 +132,7 @@ fn with_constant(op: Op, value: i32) -> Option<(Op, i32)> {
     match op {
         Op::Sub => Some((Op::Addi, value.wrapping_neg())),
         Op::Subu => Some((Op::Addiu, value.wrapping_neg())),
-        _ => TWINS.into_iter().find(|(_, twin)| *twin == op).map(|(op, _)| (op, value)),
+        _ => REGISTER_FORMS.into_iter().find(|(_, register_form)| *register_form == op).map(|(op, _)| (op, value)),
     }
 }
 

@@ -8,10 +8,11 @@ use mariner_runtime::host::Video;
 use mariner_runtime::mips::Lab;
 
 use crate::canvas::Canvas;
-use crate::link::Link;
-use crate::recording::Recording;
+use crate::desktop::link::Link;
+use crate::desktop::recording::Recording;
+use crate::desktop::saving::cannot_save;
 use crate::shutter::{Moment, Shutter};
-use crate::{Picture, Settings, cannot_save};
+use crate::{Picture, Settings};
 
 pub(crate) struct Frames {
     link: Arc<Link>,
@@ -29,12 +30,14 @@ pub(crate) struct Frames {
 
 impl Frames {
     pub fn new(link: Arc<Link>, settings: &Settings, has_screen: bool) -> Result<Self, Ending> {
-        let recording = settings.record.as_ref().zip(settings.bitmap).map(|(path, bitmap)| {
-            Recording::create(path, bitmap.size).map(|recording| (path.clone(), recording)).map_err(cannot_save(path))
+        let recording = settings.record.as_ref().zip(settings.panel).map(|(path, panel)| {
+            Recording::create(path, panel.sizes().0)
+                .map(|recording| (path.clone(), recording))
+                .map_err(cannot_save(path))
         });
         Ok(Self {
             link,
-            canvas: settings.bitmap.map(Canvas::new),
+            canvas: settings.panel.map(Canvas::new),
             is_watched: has_screen || recording.is_some(),
             recording: recording.transpose()?,
             screenshot: settings.screenshot.clone(),
@@ -52,7 +55,7 @@ impl Frames {
     }
 
     pub fn show_lab(&mut self, lab: Lab) {
-        self.canvas.iter_mut().filter_map(|canvas| canvas.lab.as_mut()).for_each(|shown| *shown = lab);
+        self.canvas.iter_mut().for_each(|canvas| canvas.lab = lab);
     }
 
     pub fn note(&mut self, moment: Moment, now: Duration) {

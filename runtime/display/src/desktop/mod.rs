@@ -1,4 +1,17 @@
 //! Attaches the devices to a machine for the length of its run.
+//!
+//! The guest runs in slices on a worker thread, inside a `Session` that is told of every sleep, key poll and note.
+//! The main thread keeps the window or the terminal. They share a `Link`. System libraries are loaded only when a window
+//! or a speaker is opened.
+
+mod frames;
+mod link;
+mod recording;
+mod saving;
+mod screen;
+mod session;
+mod sound;
+mod stray;
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,10 +25,10 @@ use mariner_runtime::platform::stopping;
 use mariner_runtime::platform::terminal::{self, InstantKeys};
 use mariner_runtime::{Cause, Ending, Machine, mips, say};
 
-use crate::link::{LineInput, Link};
-use crate::screen::Screen;
-use crate::session::Session;
-use crate::{Mode, Picture, Settings, detect};
+use self::link::{LineInput, Link};
+use self::screen::Screen;
+use self::session::Session;
+use crate::{Mode, Picture, Settings};
 
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
@@ -32,7 +45,7 @@ pub fn drive(
     driver: &mut Driver<impl Engine + Send>,
 ) -> Ending {
     match settings {
-        Some(settings) => attend(image, machine, settings, driver).unwrap_or_else(|failure| failure),
+        Some(settings) => drive_with_screen(image, machine, settings, driver).unwrap_or_else(|failure| failure),
         None => driver.run(machine),
     }
 }
@@ -43,14 +56,14 @@ pub fn drive_unattended(
     settings: &Settings,
     driver: &mut Driver<impl Engine>,
 ) -> (Ending, Option<Picture>) {
-    leave_unattended(machine);
+    make_repeatable(machine);
     match Handle::attach(Link::new(), settings, machine, Mode::None) {
         Ok(session) => session.drive(machine, driver),
         Err(failure) => (failure, None),
     }
 }
 
-fn attend(
+fn drive_with_screen(
     image: &Image,
     machine: &mut Machine,
     settings: &Settings,
@@ -62,11 +75,10 @@ fn attend(
     let mut screen = Screen::open(image, settings, &link)?;
     let mode = screen.mode();
     if settings.is_unattended(mode) {
-        leave_unattended(machine);
+        make_repeatable(machine);
     }
     let session = Handle::attach(Arc::clone(&link), settings, machine, mode)?;
     session.lock().advises = true;
-    session.lock().may_read_clock = detect::may_read_clock(image);
     let _keys = connect_input(&link, &session, settings, machine, mode);
     let mut serve = || {
         screen.serve(&link);
@@ -76,7 +88,7 @@ fn attend(
     };
     let ending = on_worker(|| session.drive(machine, driver).0, &mut serve);
     serve();
-    // A drawing or a "game over" is there to be looked at.
+    // A drawing or a "game over" should stay in view.
     if mode == Mode::Window && ending == Ending::Exit(0) && session.lock().stays_open() {
         machine.host_mut().flush()?;
         if link.lock().quit.is_none() {
@@ -108,8 +120,7 @@ fn on_worker(work: impl FnOnce() -> Ending + Send, serve: &mut impl FnMut()) -> 
     })
 }
 
-/// Makes the run repeatable.
-fn leave_unattended(machine: &mut Machine) {
+fn make_repeatable(machine: &mut Machine) {
     let host = machine.host_mut();
     host.clock = Clock::Virtual(Duration::ZERO);
     host.seed.get_or_insert(0);

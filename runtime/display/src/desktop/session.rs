@@ -7,22 +7,23 @@ use mariner_runtime::host::{Clock, Note, Video};
 use mariner_runtime::{Cause, Ending, Machine, mips, say};
 
 use crate::delay::DelayLoop;
-use crate::frames::Frames;
+use crate::desktop::frames::Frames;
+use crate::desktop::link::{Link, Shared};
+use crate::desktop::sound::Sound;
+use crate::desktop::stray;
 use crate::idle::IdleWatch;
 use crate::keys::KeyQueue;
-use crate::link::{Link, Shared};
 use crate::shutter::{FRAME_TIME, Moment, is_within};
-use crate::sound::Sound;
-use crate::{MARS_SPEED, Picture, Settings, lab, stray};
+use crate::{MARS_SPEED, Picture, Settings, lab, video};
 
 /// How long an idle program is held at a time.
 const IDLE_REST: Duration = Duration::from_millis(10);
 
-/// How many polls find no key between two looks at whether the program is idle.
-const POLLS_PER_LOOK: u32 = 256;
+/// After this many polls that find no key, the program is tested for being idle.
+const POLLS_PER_IDLE_TEST: u32 = 256;
 
-/// The least that a polling loop's round takes in MARS. Holding polls to this spares the core even when the loop is
-/// not idle, as one that counts for a random seed is not.
+/// The time of the shortest polling loop in MARS: four instructions. Polls are held to this rate, which spares the core
+/// even when the loop is not idle because it counts, as for a random seed.
 const POLL_TIME: Duration = Duration::from_nanos(4 * 1_000_000_000 / MARS_SPEED);
 
 /// An unattended program with no step limit is stopped when it still waits this long after its last key.
@@ -34,8 +35,6 @@ const TIME_TO_DRAW: Duration = Duration::from_secs(3);
 /// A program that changes this many frames, with no sleep and no input, is an animation with nothing to pace it.
 const FRAMES_OF_ANIMATION: u32 = 30;
 
-/// How many slices of the virtual clock are run as one while nothing can tell the difference.
-const SLICES_AT_ONCE: u64 = 100;
 /// A speed at which MARIE's display can be watched.
 const MARIE_SPEED: u64 = 1000;
 
@@ -45,9 +44,6 @@ pub(crate) struct Session {
     /// Whether piped standard input is the keyboard.
     pub keys_are_piped: bool,
     pub has_step_limit: bool,
-    pub may_read_clock: bool,
-    /// Nothing depends on when the next slices end.
-    is_timeless: bool,
     pub frames: Frames,
     sound: Sound,
     script: KeyQueue,
@@ -62,7 +58,7 @@ pub(crate) struct Session {
     pub advises: bool,
     has_screen: bool,
     has_advised_speed: bool,
-    has_looked_elsewhere: bool,
+    has_sought_stray_drawing: bool,
     /// When the work done so far would have finished at the pace that it is held to.
     due: Duration,
 }
@@ -77,8 +73,6 @@ impl Session {
             settings: settings.clone(),
             keys_are_piped: false,
             has_step_limit: false,
-            may_read_clock: true,
-            is_timeless: false,
             sound: Sound::new(settings.sound && machine.host().clock == Clock::Real, settings.audio.as_deref())?,
             script: presses.clone().collect(),
             keypad_script: presses.collect(),
@@ -89,17 +83,15 @@ impl Session {
             advises: false,
             has_screen,
             has_advised_speed: false,
-            has_looked_elsewhere: false,
+            has_sought_stray_drawing: false,
             due: Duration::ZERO,
         })
     }
 
-    /// How many instructions to run before the session looks again.
+    /// How many instructions the next slice has. On a virtual clock, that is 5 ms of them.
     pub fn slice(&self, clock: Clock, is_interpreted: bool) -> u64 {
         match (self.settings.speed, clock) {
-            (speed, Clock::Virtual(_)) => {
-                speed.unwrap_or(MARS_SPEED).div_ceil(200) * if self.is_timeless { SLICES_AT_ONCE } else { 1 }
-            }
+            (speed, Clock::Virtual(_)) => speed.unwrap_or(MARS_SPEED).div_ceil(200),
             (Some(speed), Clock::Real) => speed.div_ceil(1000).min(1_000_000),
             (None, Clock::Real) if is_interpreted => 20_000,
             (None, Clock::Real) => 1_000_000,
@@ -122,9 +114,8 @@ impl Session {
         };
         self.frames.offer(moment, video(machine), self.now(machine.host().clock));
         if let Machine::Mips(machine) = &*machine {
-            self.look_elsewhere_in_time(machine);
+            self.report_stray_drawing_when_due(machine);
         }
-        self.is_timeless = !is_idle && machine.steps() >= MARS_SPEED / 2 && !self.keeps_time();
         let clock = &mut machine.host_mut().clock;
         let cost = Duration::from_secs_f64(steps as f64 / self.settings.speed.unwrap_or(MARS_SPEED) as f64);
         if *clock != Clock::Real {
@@ -147,7 +138,7 @@ impl Session {
         self.pass(&mut machine.host.clock, duration);
         self.due += duration;
         self.serve_keypad(machine);
-        self.look_elsewhere_in_time(machine);
+        self.report_stray_drawing_when_due(machine);
         self.frames.note(Moment::Pause, self.now(machine.host.clock));
         self.check_end(machine.host.clock, false)
     }
@@ -189,12 +180,12 @@ impl Session {
         let key = self.script.take(now, has_unread).or_else(|| self.live_key(now, has_unread));
         self.frames.has_changed &= key.is_none();
         self.empty_polls = if key.is_some() { 0 } else { self.empty_polls.wrapping_add(1) };
-        if key.is_some() || !self.empty_polls.is_multiple_of(POLLS_PER_LOOK) {
+        if key.is_some() || !self.empty_polls.is_multiple_of(POLLS_PER_IDLE_TEST) {
             return Ok(key);
         }
         if !is_within(self.frames.last(Moment::Pause), now, FRAME_TIME) && self.idle_at_polls.mips_is_idle(machine) {
             self.wait_for_key(machine, now)?;
-        } else if self.is_unpaced(machine.host.clock) && self.spend(POLL_TIME * POLLS_PER_LOOK) > IDLE_REST {
+        } else if self.is_unpaced(machine.host.clock) && self.spend(POLL_TIME * POLLS_PER_IDLE_TEST) > IDLE_REST {
             self.rest(&mut machine.host.clock);
         }
         Ok(None)
@@ -205,7 +196,7 @@ impl Session {
         let picture = self.frames.finish(video(machine), self.now(machine.host().clock));
         let has_hurried = match machine {
             Machine::Mips(machine) => {
-                self.look_elsewhere(machine);
+                self.report_stray_drawing(machine);
                 machine.steps > MARS_SPEED && self.frames.last(Moment::Poll).is_none()
             }
             Machine::Linux(_) | Machine::Marie(_) => true,
@@ -230,17 +221,17 @@ impl Session {
         }
     }
 
-    fn look_elsewhere_in_time(&mut self, machine: &mips::Machine) {
+    fn report_stray_drawing_when_due(&mut self, machine: &mips::Machine) {
         if self.frames.is_watched && self.now(machine.host.clock) > TIME_TO_DRAW {
-            self.look_elsewhere(machine);
+            self.report_stray_drawing(machine);
         }
     }
 
     /// Says so, once, if the program's drawing is not where the display is.
-    fn look_elsewhere(&mut self, machine: &mips::Machine) {
-        let is_shown = self.advises && (self.has_screen || self.settings.saves_pictures()) && !self.settings.has_lab();
-        if let Some(bitmap) = self.settings.bitmap.filter(|_| is_shown)
-            && !std::mem::replace(&mut self.has_looked_elsewhere, true)
+    fn report_stray_drawing(&mut self, machine: &mips::Machine) {
+        let is_shown = self.advises && (self.has_screen || self.settings.saves_pictures());
+        if let Some(bitmap) = self.settings.bitmap().filter(|_| is_shown)
+            && !std::mem::replace(&mut self.has_sought_stray_drawing, true)
             && let Some(note) = stray::note(machine, bitmap, self.frames.is_blank())
         {
             say!("note: {note}");
@@ -265,18 +256,6 @@ impl Session {
             self.has_advised_speed = true;
         }
         Moment::Delay
-    }
-
-    /// Whether the program, its keys or what is saved of it may depend on the time.
-    fn keeps_time(&self) -> bool {
-        let Settings { keys, record, audio, .. } = &self.settings;
-        let has_waited = [Moment::Pause, Moment::Poll].iter().any(|&moment| self.frames.last(moment).is_some());
-        self.may_read_clock
-            || has_waited
-            || keys.is_some()
-            || record.is_some()
-            || audio.is_some()
-            || self.settings.has_lab()
     }
 
     fn is_unpaced(&self, clock: Clock) -> bool {
@@ -360,13 +339,5 @@ impl Session {
             }
             _ => self.link.lock().quit.clone().map_or(Ok(()), Err),
         }
-    }
-}
-
-fn video(machine: &Machine) -> Video<'_> {
-    match machine {
-        Machine::Mips(machine) => Video::Mips(&machine.memory),
-        Machine::Linux(_) => unreachable!("an executable is given no display"),
-        Machine::Marie(machine) => Video::Marie(&*machine.memory),
     }
 }

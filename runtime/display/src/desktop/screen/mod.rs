@@ -10,8 +10,8 @@ use std::sync::Arc;
 use mariner_runtime::image::Image;
 use mariner_runtime::{Ending, say};
 
-use crate::link::Link;
-use crate::{Mode, Settings};
+use crate::desktop::link::Link;
+use crate::{Mode, Panel, Settings};
 use terminal::Terminal;
 use window::Window;
 
@@ -25,26 +25,26 @@ impl Screen {
     /// Also tells the user which settings the display has. `auto` falls back from a window to the terminal.
     pub fn open(image: &Image, settings: &Settings, link: &Arc<Link>) -> Result<Self, Ending> {
         let mode = settings.choose_mode();
-        let Some(bitmap) = settings.bitmap.filter(|_| mode != Mode::None || settings.saves_pictures()) else {
+        let Some(panel) = settings.panel.filter(|_| mode != Mode::None || settings.saves_pictures()) else {
             return Ok(Self::None);
         };
         let title = image.source_map.files.first().map_or("mariner", |file| &file.name);
         let screen = match mode {
-            Mode::Window => match Window::open(title, bitmap, Arc::clone(link)) {
+            Mode::Window => match Window::open(title, panel, Arc::clone(link)) {
                 Ok(window) => Self::Window(Box::new(window)),
-                Err(_) if settings.mode == Mode::Auto => Self::Terminal(Terminal::open(bitmap)),
+                Err(_) if settings.mode == Mode::Auto => Self::Terminal(Terminal::open(panel)),
                 Err(error) => {
                     return Err(Ending::DisplayFailed(format!(
                         "cannot open a window ({error}); try `--display terminal`"
                     )));
                 }
             },
-            Mode::Terminal => Self::Terminal(Terminal::open(bitmap)),
+            Mode::Terminal => Self::Terminal(Terminal::open(panel)),
             Mode::Auto | Mode::None => Self::None,
         };
-        match settings.has_lab() {
-            true => say!("display: the Digital Lab Sim; 0 to 9 and a to f hold a key down, and space lets go"),
-            false => say!("display: {bitmap} ({})", settings.bitmap_source),
+        match panel {
+            Panel::Lab => say!("display: the Digital Lab Sim; 0 to 9 and a to f hold a key down, and space lets go"),
+            Panel::Bitmap(bitmap) => say!("display: {bitmap} ({})", settings.bitmap_source),
         }
         Ok(screen)
     }

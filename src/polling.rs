@@ -1,10 +1,11 @@
-//! Keeps an eye on a run that has no display, so that a program which seems stuck is explained.
+//! Interrupts a run that has no display now and then, so that a program which seems stuck can be explained.
 //!
-//! Translated code stops for a look only if it counts its steps, which slows it. So it counts when a person is at the
-//! terminal, or when the program seems to use a device. The interpreter can always stop.
+//! A poll checks for Ctrl-C, and interprets a few instructions to see whether they read a device that is off. Translated
+//! code has safepoints for this only if it is compiled with a step limit, which slows it a little.
 
 use std::io::{self, IsTerminal, Read};
 
+use mariner_compiler::engine::Engine;
 use mariner_runtime::driver::{self, Tally, Until};
 use mariner_runtime::image::{Image, Program};
 use mariner_runtime::mips::{Instruction, Op};
@@ -12,13 +13,13 @@ use mariner_runtime::platform::stopping::{self, Deferral};
 use mariner_runtime::platform::streams::{self, Patient};
 use mariner_runtime::platform::terminal;
 use mariner_runtime::{Ending, Machine, report, say};
-use mariner_translator::engine::Engine;
 
-/// How many instructions run between two looks, and how many of them are interpreted to see what they load.
-const STEPS_BETWEEN_LOOKS: u64 = 20_000_000;
-const STEPS_IN_A_LOOK: u64 = 1_000;
+/// How many instructions run between two polls, and how many of them are interpreted to see what they load.
+const STEPS_BETWEEN_POLLS: u64 = 20_000_000;
+const STEPS_IN_A_POLL: u64 = 1_000;
 
-pub fn wants_looks(image: &Image) -> bool {
+/// Whether polls are worth their cost: a person is at the terminal, or the program holds the address of a device.
+pub fn is_wanted(image: &Image) -> bool {
     let program = match &image.program {
         Program::Mips(program) => program,
         _ => return io::stderr().is_terminal(),
@@ -32,21 +33,21 @@ pub fn wants_looks(image: &Image) -> bool {
 }
 
 /// The engine of `mariner run`.
-pub struct Attended<'a> {
+pub struct Polled<'a> {
     pub engine: &'a Engine<'a>,
     pub classes: &'a [u8],
-    /// Whether the engine can stop for a look.
-    pub looks: bool,
+    /// Whether the engine has safepoints.
+    pub polls: bool,
 }
 
-impl driver::Engine for Attended<'_> {
+impl driver::Engine for Polled<'_> {
     fn run(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
-        if !self.looks {
+        if !self.polls {
             return self.engine.run(machine, until, tally);
         }
-        let pause = until.pause.min(machine.steps().saturating_add(STEPS_BETWEEN_LOOKS));
+        let pause = until.pause.min(machine.steps().saturating_add(STEPS_BETWEEN_POLLS));
         let ending = self.engine.run(machine, Until { pause, ..until }, tally);
-        let pause = until.pause.min(machine.steps() + STEPS_IN_A_LOOK);
+        let pause = until.pause.min(machine.steps() + STEPS_IN_A_POLL);
         ending.or_else(|| self.interpret(machine, Until { pause, ..until }, tally))
     }
 
@@ -56,7 +57,7 @@ impl driver::Engine for Attended<'_> {
     }
 }
 
-/// Standard input. Except while it waits, when no look comes, a request to end waits for the next look or syscall.
+/// Standard input. A request to end is deferred to the next poll or syscall, except during a read, when none would come.
 struct Input(Option<Deferral>);
 
 impl Read for Input {

@@ -5,13 +5,13 @@ use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::table::{Row, TABLE};
 use mariner_runtime::mips::{Op, Register};
 
-use super::form::written_operands;
-use super::rule::{RULES, Relation, Rule};
-use super::slot::Slot;
-use super::spim;
-use super::token::{DIRECTIVES, Directive, Values};
+use super::{Entry, Kind};
+use crate::assemble::mips::form::written_operands;
+use crate::assemble::mips::rule::{RULES, Relation, Rule};
+use crate::assemble::mips::slot::Slot;
+use crate::assemble::mips::spim;
+use crate::assemble::mips::token::{DIRECTIVES, Directive, Values};
 use crate::assemble::{Isa, Options, text};
-use crate::explain::{Entry, Kind};
 use crate::listing::disassemble_mips;
 
 const ADDRESSES: &str = "An address is offset(rs), (rs), label, label+offset, label(rs) or a number.";
@@ -20,7 +20,7 @@ pub fn entries() -> impl Iterator<Item = Entry> {
     let pseudo = |rules: &'static [(&str, Rule)], needs_spim| {
         rules.iter().map(move |&(name, rule)| pseudo_instruction(name, rule, needs_spim))
     };
-    let directives = DIRECTIVES.map(|(name, it)| directive(name, it)).into_iter().chain(spim::directive::entries());
+    let directives = DIRECTIVES.map(|(name, it)| directive(name, it)).into_iter().chain(spim_directives());
     TABLE.iter().map(instruction).chain(pseudo(RULES, false)).chain(pseudo(spim::rule::RULES, true)).chain(directives)
 }
 
@@ -207,4 +207,23 @@ fn directive(name: &str, directive: Directive) -> Entry {
     };
     let forms: Vec<_> = operands.lines().map(|operands| statement(name, [operands].into_iter())).collect();
     Entry::new(Isa::Mips, Kind::Directive, name, meaning).written(&forms.join("\n"), example)
+}
+
+/// Name, meaning, operands and example.
+const SPIM_DIRECTIVES: [(&str, &str, &str, &str); 5] = [
+    (".rdata", "What follows is data, as after `.data`.", "[address]", ".rdata"),
+    (".sdata", "What follows is data, as after `.data`.", "[address]", ".sdata"),
+    (".comm", "Makes a global label with this many bytes of zeros, in the data.", "label bytes", ".comm table 40"),
+    (".lcomm", "Makes a label with this many bytes of zeros, in the data.", "label bytes", ".lcomm table 40"),
+    (".label", "Puts a label here.", "label", ".label again"),
+];
+
+fn spim_directives() -> impl Iterator<Item = Entry> {
+    let ignored = spim::directive::IGNORED[1..]
+        .iter()
+        .map(|&name| (name, "Is for a debugger or a linker, and has no effect.", "...", name));
+    SPIM_DIRECTIVES.into_iter().chain(ignored).map(|(name, meaning, operands, example)| {
+        let entry = Entry::new(Isa::Mips, Kind::Directive, name, meaning);
+        Entry { needs_spim: true, ..entry.written(&format!("{name} {operands}"), example) }
+    })
 }

@@ -7,7 +7,7 @@ use mariner_runtime::platform::streams::Patient;
 use mariner_runtime::platform::terminal;
 
 use crate::picture::channels;
-use crate::{Bitmap, Picture, Size};
+use crate::{Panel, Picture, Size};
 
 /// The size assumed for output that is no terminal.
 const USUAL_SIZE: (usize, usize) = (80, 24);
@@ -16,7 +16,7 @@ const USUAL_SIZE: (usize, usize) = (80, 24);
 const TEXT_ROWS: usize = 3;
 
 pub(crate) struct Terminal {
-    bitmap: Bitmap,
+    panel: Panel,
     frame: Picture,
     /// The terminal's columns and rows when it was laid out.
     laid_out: (usize, usize),
@@ -25,8 +25,8 @@ pub(crate) struct Terminal {
 }
 
 impl Terminal {
-    pub fn open(bitmap: Bitmap) -> Self {
-        let mut screen = Self { bitmap, frame: Picture::black(bitmap.grid()), laid_out: (0, 0), shown: None };
+    pub fn open(panel: Panel) -> Self {
+        let mut screen = Self { panel, frame: Picture::black(panel.grid()), laid_out: (0, 0), shown: None };
         // A failure to write comes again with the first frame.
         let _ = screen.serve(None);
         screen
@@ -34,7 +34,7 @@ impl Terminal {
 
     pub fn serve(&mut self, frame: Option<Picture>) -> io::Result<()> {
         let size = terminal::size().unwrap_or(USUAL_SIZE);
-        let fitted = fit(self.bitmap, size);
+        let fitted = fit(self.panel, size);
         let mut text = String::new();
         if size != self.laid_out {
             // What was on the screen scrolls into its history; from here on only the rows below the picture scroll.
@@ -68,10 +68,11 @@ fn send(text: &str) -> io::Result<()> {
 }
 
 /// The largest picture that fits. If there is room, every unit gets the same whole number of pixels.
-fn fit(bitmap: Bitmap, (columns, rows): (usize, usize)) -> Size {
+fn fit(panel: Panel, (columns, rows): (usize, usize)) -> Size {
     let room = Size::new(columns as u32, 2 * rows.saturating_sub(TEXT_ROWS).max(1) as u32);
-    let side = bitmap.unit.width.min(bitmap.unit.height);
-    let Size { width, height } = Size::new(bitmap.size.width / side, bitmap.size.height / side);
+    let (size, unit) = panel.sizes();
+    let side = unit.width.min(unit.height);
+    let (width, height) = (size.width / side, size.height / side);
     match (room.width / width).min(room.height / height) {
         0 if room.width * height <= room.height * width => Size::new(room.width, (height * room.width / width).max(1)),
         0 => Size::new((width * room.height / height).max(1), room.height),
@@ -125,14 +126,15 @@ fn nearest_of_256(colour: [u8; 3]) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Bitmap;
 
     #[test]
     fn a_picture_is_enlarged_by_whole_numbers_or_else_reduced() {
-        let snake = Bitmap { size: Size::new(256, 256), unit: Size::new(8, 8), ..Bitmap::MARS_DEFAULT };
+        let snake = Panel::Bitmap(Bitmap { size: Size::new(256, 256), unit: Size::new(8, 8), ..Bitmap::MARS_DEFAULT });
         assert_eq!(fit(snake, (80, 24)), Size::new(32, 32));
         assert_eq!(fit(snake, (200, 60)), Size::new(96, 96));
-        assert_eq!(fit(Bitmap::MARS_DEFAULT, (80, 24)), Size::new(80, 40));
-        assert_eq!(fit(Bitmap::MARS_DEFAULT, (1, 1)), Size::new(1, 1));
+        assert_eq!(fit(Panel::Bitmap(Bitmap::MARS_DEFAULT), (80, 24)), Size::new(80, 40));
+        assert_eq!(fit(Panel::Bitmap(Bitmap::MARS_DEFAULT), (1, 1)), Size::new(1, 1));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use mariner_runtime::Ending;
 use mariner_runtime::host::Note;
 use mariner_runtime::platform::sound::Speaker;
 
-use crate::cannot_save;
+use super::saving::cannot_save;
 use crate::synthesiser::{RATE, Synthesiser};
 use wav::Wav;
 

@@ -1,9 +1,11 @@
 //! Saves frames as an animated GIF, each as the rectangle that changed.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::time::Duration;
+
+use gif::EncodingError;
 
 use crate::picture::channels;
 use crate::{Picture, Size};
@@ -25,14 +27,14 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    pub fn create(path: &str, size: Size) -> io::Result<Self> {
+    pub fn create(path: &str, size: Size) -> Result<Self, EncodingError> {
         let file = BufWriter::new(File::create(path)?);
-        let mut encoder = gif::Encoder::new(file, size.width as u16, size.height as u16, &[]).map_err(plain)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(plain)?;
+        let mut encoder = gif::Encoder::new(file, size.width as u16, size.height as u16, &[])?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
         Ok(Self { encoder, written: None, pending: (Picture::black(size), 0) })
     }
 
-    pub fn add(&mut self, picture: Picture, time: Duration) -> io::Result<()> {
+    pub fn add(&mut self, picture: Picture, time: Duration) -> Result<(), EncodingError> {
         let (now, start) = (time.as_millis() as u64 / 10, self.pending.1);
         if now < start + SHORTEST_FRAME {
             self.pending.0 = picture;
@@ -46,12 +48,12 @@ impl Recording {
         (frame.left, frame.top) = (columns.start as u16, rows.start as u16);
         frame.delay = u16::try_from(now - start).unwrap_or(u16::MAX);
         self.written = Some(finished);
-        self.encoder.write_frame(&frame).map_err(plain)
+        self.encoder.write_frame(&frame)
     }
 
-    pub fn finish(mut self, time: Duration) -> io::Result<()> {
+    pub fn finish(mut self, time: Duration) -> Result<(), EncodingError> {
         self.add(Picture::black(Size::new(0, 0)), time + CLOSING_PAUSE)?;
-        self.encoder.into_inner().map_err(plain)?.flush()
+        Ok(self.encoder.into_inner()?.flush()?)
     }
 }
 
@@ -63,11 +65,4 @@ fn changed_area(before: Option<&Picture>, after: &Picture) -> (Range<usize>, Ran
     let areas = changes.map(|index| (index % width..index % width + 1, index / width..index / width + 1));
     let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
     areas.reduce(|a, b| (join(a.0, b.0), join(a.1, b.1))).unwrap_or((0..1, 0..1))
-}
-
-fn plain(error: gif::EncodingError) -> io::Error {
-    match error {
-        gif::EncodingError::Io(error) => error,
-        other => io::Error::other(other),
-    }
 }
