@@ -52,7 +52,7 @@ function check(machine: Machine, path: string): void {
   machine.call("input", { text: null });
   machine.call("begin", { motion: "run" });
   for (let now = Date.now(), rest: number | null = 0; rest !== null; now += rest ?? 0) {
-    rest = machine.call("advance", { steps: 100_000, byLine: false, maySprint: true, now: now++ }).answer.rest;
+    rest = machine.call("advance", { steps: 100_000, byLine: false, mayFastForward: true, now: now++ }).answer.rest;
   }
   const view = machine.call("view", { wanted: { pane: "none" }, samples: 0 }).answer;
   const exit = `The program has ended${recording.status ? `, with status ${recording.status}` : ""}`;

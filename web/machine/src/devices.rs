@@ -11,6 +11,8 @@ use mariner_runtime::host::{Clock, Dialog, Note, Peripherals, Video};
 use mariner_runtime::mips::{Register, Service};
 use mariner_runtime::{Cause, Ending, Machine, mips};
 
+use crate::answer::{self, DialogKind};
+
 /// Of the output since the page last fetched it, no more than this many bytes are kept.
 const MOST_OUTPUT: usize = 256 << 10;
 const LONGEST_MESSAGE: usize = 4096;
@@ -41,8 +43,7 @@ pub struct Devices {
     pub is_replaying: bool,
     /// The step of the syscall that sleeps, and when it wakes.
     pub sleep: Option<(u64, Duration)>,
-    /// The kind of the open dialog, and its message.
-    pub dialog: Option<(&'static str, String)>,
+    pub dialog: Option<answer::Dialog>,
     pub answer: Option<Dialog>,
     pub keys: KeyQueue,
     pub canvas: Option<Canvas>,
@@ -191,11 +192,12 @@ impl Peripherals for Shared<Devices> {
         }
         devices.answer.take().unwrap_or_else(|| {
             let kind = match Service::from_number(machine.get(Register::V0)) {
-                Some(Confirm) => "confirm",
-                Some(AskInt | AskFloat | AskDouble | AskString) => "ask",
-                _ => "tell",
+                Some(Confirm) => DialogKind::Confirm,
+                Some(AskInt | AskFloat | AskDouble | AskString) => DialogKind::Ask,
+                _ => DialogKind::Tell,
             };
-            devices.dialog = Some((kind, message.iter().take(LONGEST_MESSAGE).copied().map(char::from).collect()));
+            let message = message.iter().take(LONGEST_MESSAGE).copied().map(char::from).collect();
+            devices.dialog = Some(answer::Dialog { kind, message });
             Dialog::Open
         })
     }

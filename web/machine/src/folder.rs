@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mariner_runtime::host::{self, OpenMode, Stream};
-use serde_json::{Value, json};
 
+use crate::answer::Written;
 use crate::devices::Shared;
 use crate::request::File;
 
@@ -22,7 +22,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(files: &[File]) -> Self {
-        let given = files.iter().map(|file| (file.name.clone(), file.bytes().into()));
+        let given = files.iter().map(File::name_and_bytes).map(|(name, bytes)| (name.into(), bytes.into()));
         Self { given: Arc::new(given.collect()), written: Shared::default() }
     }
 
@@ -30,8 +30,8 @@ impl Folder {
         self.written.lock().clear();
     }
 
-    pub fn list_written(&self) -> Value {
-        self.written.lock().iter().map(|(name, bytes)| json!({ "name": name, "size": bytes.len() })).collect()
+    pub fn list_written(&self) -> Vec<Written> {
+        self.written.lock().iter().map(|(name, bytes)| Written { name: name.clone(), size: bytes.len() }).collect()
     }
 
     pub fn base64(&self, name: &str) -> String {

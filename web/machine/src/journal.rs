@@ -1,6 +1,6 @@
 //! All that has reached a run from outside, with the step at which it came.
 //!
-//! A sprint keeps no history. But a machine is deterministic, so a second one that gets the same events at the same
+//! A fast-forward keeps no history. But a machine is deterministic, so a second one that gets the same events at the same
 //! steps makes the same run, and can record its last steps. That is how one steps back after running flat out.
 
 use mariner_inspect::debug::Storage;

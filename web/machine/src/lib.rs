@@ -1,13 +1,10 @@
 //! What the web page runs in its worker: the command's own assembler, debugger and devices behind JSON requests.
 //!
-//! `web/src/machine/protocol.ts` describes each request and its answer. Nothing here reads a clock or blocks: the
-//! worker brings the time with each slice of a run.
-
-// A view is one long `json!`.
-#![recursion_limit = "256"]
+//! Nothing here reads a clock or blocks: the worker brings the time with each slice of a run.
 
 #[cfg(target_family = "wasm")]
 mod abi;
+mod answer;
 mod devices;
 mod folder;
 mod journal;
@@ -51,12 +48,12 @@ impl Server {
 
     fn answer(&mut self, request: Request, reply: &mut Reply) -> Value {
         match (request, &mut self.run) {
-            (Request::Decode { name, base64 }, _) => return source::decode(name, base64.0),
-            (Request::Analyse { source }, _) => return source.analysis(),
-            (Request::Reference { isa, spim }, _) => return source::reference(&isa, spim),
+            (Request::Decode { name, base64 }, _) => return json!(source::decode(name, base64.0)),
+            (Request::Analyse { source }, _) => return json!(source.analysis()),
+            (Request::Reference { isa, spim }, _) => return json!(source::reference(isa, spim)),
             (Request::Load(load), _) => {
                 // The last machine that assembled stays on the screen while the source is wrong.
-                return Run::load(load).map_or(Value::Null, |run| view::loaded(self.run.insert(run)));
+                return json!(Run::load(load).map(|run| view::loaded(self.run.insert(run))));
             }
             (Request::Advance(slice), run) => {
                 return json!(run.as_mut().map(|run| run.advance(slice)).unwrap_or_default());
@@ -76,7 +73,7 @@ impl Server {
             (Request::View { wanted, samples }, Some(run)) => {
                 let view = view::view(run, wanted);
                 (reply.pixels, reply.samples) = run.devices.lock().take_media(samples);
-                return view;
+                return json!(view);
             }
         }
         Value::Null

@@ -2,31 +2,71 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
+use ts_rs::TS;
 
-#[derive(Deserialize)]
+use crate::answer::Isa;
+
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Request {
-    Decode { name: String, base64: Bytes },
-    Analyse { source: Source },
-    Reference { isa: String, spim: bool },
+    Decode {
+        name: String,
+        base64: Bytes,
+    },
+    Analyse {
+        source: Source,
+    },
+    Reference {
+        isa: Isa,
+        spim: bool,
+    },
     Load(Load),
-    Configure { flags: Vec<String> },
-    Breakpoints { lines: Vec<Line> },
-    Begin { motion: Motion },
+    /// Takes up the flags that can change during a run.
+    Configure {
+        flags: Vec<String>,
+    },
+    Breakpoints {
+        lines: Vec<Line>,
+    },
+    Begin {
+        motion: Motion,
+    },
     Advance(Slice),
     Pause {},
-    Input { text: Option<String> },
-    Answer { text: Option<String> },
-    Key { code: u8 },
-    Keypad { key: Option<u8> },
-    Set { name: String, bits: u32 },
-    Peek { name: String },
-    Written { name: String },
-    View { wanted: Wanted, samples: usize },
+    /// No text ends the input.
+    Input {
+        text: Option<String>,
+    },
+    /// No text cancels the dialog.
+    Answer {
+        text: Option<String>,
+    },
+    Key {
+        code: u8,
+    },
+    Keypad {
+        key: Option<u8>,
+    },
+    /// A register's name or a word's address.
+    Set {
+        name: String,
+        bits: u32,
+    },
+    Peek {
+        name: String,
+    },
+    Written {
+        name: String,
+    },
+    View {
+        wanted: Wanted,
+        samples: usize,
+    },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(try_from = "String")]
+#[ts(type = "string")]
 pub struct Bytes(pub Vec<u8>);
 
 impl TryFrom<String> for Bytes {
@@ -37,28 +77,33 @@ impl TryFrom<String> for Bytes {
     }
 }
 
-#[derive(Deserialize)]
-pub struct File {
-    pub name: String,
-    #[serde(default)]
-    text: String,
-    base64: Option<Bytes>,
+/// A file that is no text is held in base 64, and a program can read it.
+#[derive(Deserialize, TS)]
+#[serde(untagged)]
+pub enum File {
+    Text { name: String, text: String },
+    Data { name: String, base64: Bytes },
 }
 
 impl File {
-    pub fn bytes(&self) -> &[u8] {
-        self.base64.as_ref().map_or(self.text.as_bytes(), |bytes| &bytes.0)
+    pub fn name_and_bytes(&self) -> (&str, &[u8]) {
+        match self {
+            Self::Text { name, text } => (name, text.as_bytes()),
+            Self::Data { name, base64 } => (name, &base64.0),
+        }
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Source {
     pub files: Vec<File>,
+    /// The files to assemble, the first being where the program starts.
     pub paths: Vec<String>,
+    /// As the command takes them.
     pub flags: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Load {
     pub source: Source,
@@ -69,7 +114,7 @@ pub struct Load {
     pub is_window: bool,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct CacheShape {
     pub blocks: u32,
@@ -78,13 +123,13 @@ pub struct CacheShape {
     pub is_random: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Line {
     pub file: String,
     pub line: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Motion {
     Run,
@@ -96,17 +141,19 @@ pub enum Motion {
     Transfer,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Slice {
     pub steps: u64,
     pub by_line: bool,
-    pub may_sprint: bool,
+    /// Whether a long run may leave the history and the checks behind.
+    pub may_fast_forward: bool,
     /// Milliseconds since 1970.
     pub now: u64,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+/// The part of a view that only one pane needs.
+#[derive(Clone, Copy, Deserialize, TS)]
 #[serde(tag = "pane", rename_all = "camelCase")]
 pub enum Wanted {
     Memory { start: u32, count: u16 },

@@ -10,8 +10,8 @@ use mariner_runtime::image::{Address, Image, MipsProgram, Program};
 use mariner_runtime::mips::operand::Field;
 use mariner_runtime::mips::{self, Class, Instruction, Op, Register};
 use mariner_runtime::{Machine, marie, report};
-use serde_json::{Value, json};
 
+use crate::answer::{Frame, Slot, Stack};
 use crate::message::place_in;
 
 const MOST_FRAMES: usize = 40;
@@ -129,7 +129,7 @@ fn levels(machine: &Machine) -> impl Iterator<Item = Level> {
 }
 
 /// `size` is in words, and `None` where the frame's end cannot be told.
-fn frame(image: &Image, level: &Level, words: Vec<Value>, size: Option<u32>) -> Value {
+fn frame(image: &Image, level: &Level, words: Vec<Slot>, size: Option<u32>) -> Frame {
     let entry = match &image.program {
         Program::Mips(program) => program.entry,
         Program::Linux(executable) => executable.entry,
@@ -141,12 +141,12 @@ fn frame(image: &Image, level: &Level, words: Vec<Value>, size: Option<u32>) -> 
     };
     let place =
         image.source_map.origin(level.pc).map(|origin| place_in(image, origin.macro_call.unwrap_or(origin.span)));
-    json!({ "name": name, "place": place, "words": words, "size": size })
+    Frame { name: name.into(), place, words, size }
 }
 
-fn slot(session: &Session, address: Address, note: &str, in_view: &mut Vec<Address>) -> Option<Value> {
+fn slot(session: &Session, address: Address, note: &str, in_view: &mut Vec<Address>) -> Option<Slot> {
     in_view.push(address);
-    Some(json!({ "address": address.0, "word": session.value(Storage::Word(address))?.bits, "note": note }))
+    Some(Slot { address: address.0, word: session.value(Storage::Word(address))?.bits, note: note.into() })
 }
 
 fn note(image: &Image, machine: &mips::Machine, address: Address, stored: Option<&Register>) -> String {
@@ -159,8 +159,8 @@ fn note(image: &Image, machine: &mips::Machine, address: Address, stored: Option
 }
 
 /// Adds the words that it shows to `in_view`.
-pub fn view(image: &Image, session: &Session, in_view: &mut Vec<Address>) -> Value {
-    let frames: Vec<Value> = match (&image.program, session.machine()) {
+pub fn view(image: &Image, session: &Session, in_view: &mut Vec<Address>) -> Stack {
+    let frames: Vec<Frame> = match (&image.program, session.machine()) {
         (Program::Mips(program), Machine::Mips(machine)) => {
             let top = machine.layout().stack_pointer.0;
             let mut bottom = Some(machine.get(Register::SP));
@@ -195,5 +195,5 @@ pub fn view(image: &Image, session: &Session, in_view: &mut Vec<Address>) -> Val
             frames.collect()
         }
     };
-    json!({ "omitted": session.machine().calls().len() + 1 - frames.len(), "frames": frames })
+    Stack { omitted: session.machine().calls().len() + 1 - frames.len(), frames }
 }

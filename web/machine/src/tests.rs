@@ -1,8 +1,11 @@
 //! Drives the server as the worker does. The page's own tests do the same to the WebAssembly build.
 
 use serde_json::{Value, json};
+use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::Server;
+use crate::answer::Answers;
+use crate::request::Request;
 
 struct Page {
     server: Server,
@@ -27,7 +30,7 @@ impl Page {
 
     /// Each slice takes a millisecond.
     fn slice(&mut self) -> bool {
-        let slice = json!({ "steps": 30_000, "byLine": false, "maySprint": true, "now": self.now });
+        let slice = json!({ "steps": 30_000, "byLine": false, "mayFastForward": true, "now": self.now });
         let rest = self.ask("advance", slice)["rest"].as_u64();
         self.now += rest.unwrap_or(0).max(1);
         rest.is_some()
@@ -51,7 +54,7 @@ fn register(view: &Value, name: &str) -> u64 {
 }
 
 #[test]
-fn going_back_after_a_sprint_finds_the_same_run() {
+fn going_back_after_a_fast_forward_finds_the_same_run() {
     // $s0 sums all that comes from outside: input, a dialog, the time, random numbers and keys.
     let source = "li $v0, 5\nsyscall\nmove $s0, $v0\nla $a0, text\nli $v0, 51\nsyscall\naddu $s0, $s0, $a0
         li $s1, 60000
@@ -147,4 +150,31 @@ fn a_breakpoint_on_the_first_line_stops_a_new_run() {
     page.ask("breakpoints", json!({ "lines": [{ "file": "what if.mas", "line": 1 }] }));
     assert_eq!(page.go("run")["steps"], 0);
     assert_eq!((&page.go("run")["status"], &*page.output), (&json!("ended"), "0\n"));
+}
+
+/// The declaration of each type that it visits, and of those that they use, by name.
+struct Declarations(Config, std::collections::BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_some() && !self.1.contains_key(&T::ident(&self.0)) {
+            let text = format!("\n{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.0));
+            self.1.insert(T::ident(&self.0), text);
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+#[test]
+fn the_page_has_the_types_of_the_requests_and_answers() {
+    let mut all = Declarations(Config::new().with_large_int("number"), Default::default());
+    all.visit::<Request>();
+    all.visit::<Answers>();
+    let heading = "// Written from web/machine's types by `UPDATE_SNAPSHOTS=1 cargo test -p mariner-web`.\n";
+    let text = heading.to_owned() + &String::from_iter(all.1.into_values());
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../src/machine/wire.ts");
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(path, &text).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == text, "{path} is out of date; its first line says what to do");
 }

@@ -1,19 +1,21 @@
 //! What the page shows of a run.
 
 use mariner_assembler::listing::{disassemble_marie, disassemble_mips};
-use mariner_display::{Panel, video};
-use mariner_inspect::cache::{Blame, Cache};
+use mariner_display::{Bitmap, Panel, video};
+use mariner_inspect::cache::{Blame, Block, Cache};
 use mariner_inspect::debug::{Declared, Part, Session, Storage, Transfer};
 use mariner_runtime::image::{Address, Image, Program, Span};
 use mariner_runtime::marie::IoMode;
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::{Register, Service};
 use mariner_runtime::{Machine, java, marie, report};
-use serde_json::{Value, json};
 
+use crate::answer::{
+    self, Awaited, Change, Code, Contents, Extent, Group, Isa, Loaded, Memory, Status, Transfers, View, Word,
+};
 use crate::message::{self, place_in};
 use crate::request::Wanted;
-use crate::run::Run;
+use crate::run::{Run, Settings};
 use crate::stack;
 
 const MOST_CHANGES: usize = 256;
@@ -21,9 +23,9 @@ const MOST_BLAMED: usize = 6;
 /// No statement makes more words.
 const LONGEST_STATEMENT: usize = 16;
 
-pub fn loaded(run: &Run) -> Value {
+pub fn loaded(run: &Run) -> Loaded {
     let image = run.image();
-    let region = |name, Region { first, last }, start: u32| json!({ "name": name, "first": first, "last": last, "start": start });
+    let region = |name, Region { first, last }, start: u32| answer::Region { name, first, last, start };
     let (isa, regions) = match &image.program {
         Program::Mips(program) => {
             let layout = program.settings.memory_config.layout();
@@ -37,31 +39,26 @@ pub fn loaded(run: &Run) -> Value {
                 region(".kdata", layout.kernel_data, layout.kernel_data.first),
                 region("devices", layout.devices, layout.devices.first),
             ];
-            ("mips", regions)
+            (Isa::Mips, regions)
         }
         Program::Linux(_) => unreachable!("the page loads only source"),
         Program::Marie(program) => {
             let all = Region { first: 0, last: marie::ADDRESS_MASK.into() };
-            ("marie", vec![region("program", all, program.origin.0), region("display", all, 0xf00)])
+            (Isa::Marie, vec![region("program", all, program.origin.0), region("display", all, 0xf00)])
         }
     };
     let symbols = run.session().labels().map(|label| {
         let holds = match label.declared {
-            Declared::Code => "code",
-            Declared::Text => "text",
-            Declared::Floats => "floats",
-            _ => "data",
+            Declared::Code => Contents::Code,
+            Declared::Text => Contents::Text,
+            Declared::Floats => Contents::Floats,
+            _ => Contents::Data,
         };
-        json!({ "name": label.name, "address": label.address.0, "size": label.size, "holds": holds })
+        Extent { name: label.name, address: label.address.0, size: label.size, holds }
     });
-    json!({
-        "isa": isa,
-        "regions": regions,
-        "symbols": symbols.collect::<Value>(),
-        "speed": run.settings.flags.devices.speed(),
-        "hasDisplay": run.settings.has_display,
-        "warnings": run.settings.warnings,
-    })
+    let Settings { flags, has_display, warnings, .. } = &run.settings;
+    let (speed, has_display, warnings) = (flags.devices.speed(), *has_display, warnings.clone());
+    Loaded { isa, regions, symbols: symbols.collect(), speed, has_display, warnings }
 }
 
 /// A register or a label, with what it holds.
@@ -79,73 +76,81 @@ pub fn peek(session: &Session, name: &str) -> Option<String> {
     })
 }
 
-pub fn view(run: &mut Run, wanted: Wanted) -> Value {
+pub fn view(run: &mut Run, wanted: Wanted) -> View {
     let mut in_view = Vec::new();
     let (image, session, status) = (run.image(), run.session(), run.status());
     let (machine, outcome) = (session.machine(), &run.outcome);
     let origin = image.source_map.origin(machine.pc());
     let (first, size) = origin.map_or((machine.pc(), 1), |origin| (origin.address, origin.size));
     let offsets = (0..size as i32).step_by(if let Machine::Mips(_) = machine { 4 } else { 1 }).take(LONGEST_STATEMENT);
-    let shows_changes = status != "rewinding" && !run.is_racing();
+    let shows_changes = status != Status::Rewinding && !run.is_racing();
 
     let mut devices = run.devices.lock();
     let was_watched = std::mem::replace(&mut devices.is_watched, matches!(wanted, Wanted::Display));
-    if shows_changes || status == "waiting" || !was_watched {
+    if shows_changes || status == Status::Waiting || !was_watched {
         devices.take_frame(video(machine));
     }
     let (output, dropped) = devices.take_output();
-    let dialog = devices.dialog.as_ref().filter(|_| status == "waiting");
+    let dialog = devices.dialog.as_ref().filter(|_| status == Status::Waiting);
     let bitmap =
         devices.canvas.as_ref().and_then(|it| if let Panel::Bitmap(bitmap) = it.panel { Some(bitmap) } else { None });
     let lab = if let Machine::Mips(machine) = machine { machine.lab() } else { None };
-    let mut view = json!({
-        "status": status,
-        "note": outcome.note,
-        "steps": machine.steps(),
-        "depth": machine.calls().len(),
-        "output": output,
-        "dropped": dropped,
-        "waitsFor": (status == "waiting" && dialog.is_none()).then(|| awaited(image, machine)),
-        "dialog": dialog.map(|(kind, message)| json!({ "kind": kind, "message": message })),
-        "pc": machine.pc().0,
-        "place": origin.map(|origin| place_in(image, origin.span)),
-        "macroCall": origin.and_then(|origin| origin.macro_call).map(|call| place_in(image, call)),
-        "words": offsets.filter_map(|offset| word(image, session, first.offset(offset))).collect::<Value>(),
-        "messages": outcome.messages.iter().map(|it| message::of_run(image, it)).collect::<Value>(),
-        "checkedUntil": run.checked_until,
-        "registers": registers(session),
-        "changes": if shows_changes { changes(run) } else { Vec::new() },
-        "transfers": transfers(run),
-        "lab": lab.map(|lab| json!({ "digits": lab.digits, "heldKey": lab.held_key })),
-        "bitmap": bitmap.map(|it| json!({
-            "width": it.size.width, "height": it.size.height, "unitWidth": it.unit.width, "unitHeight": it.unit.height,
-            "base": it.base.0, "source": run.settings.display,
-        })),
-        "displayError": bitmap.is_none().then_some(&run.settings.display),
-        "pollsKeys": devices.polls_keys(),
-        "waitsByCounting": devices.waits_by_counting,
-        "isRinging": devices.is_ringing(),
-        "written": run.folder.list_written(),
-    });
+    let mut view = View {
+        status,
+        note: outcome.note.clone(),
+        steps: machine.steps(),
+        depth: machine.calls().len(),
+        output,
+        dropped,
+        waits_for: (status == Status::Waiting && dialog.is_none()).then(|| awaited(image, machine)),
+        dialog: dialog.cloned(),
+        pc: machine.pc().0,
+        place: origin.map(|origin| place_in(image, origin.span)),
+        macro_call: origin.and_then(|origin| origin.macro_call).map(|call| place_in(image, call)),
+        words: offsets.filter_map(|offset| word(image, session, first.offset(offset))).collect(),
+        messages: outcome.messages.iter().map(|it| message::of_run(image, it)).collect(),
+        checked_until: run.checked_until,
+        registers: registers(session),
+        changes: if shows_changes { changes(run) } else { Vec::new() },
+        transfers: transfers(run),
+        memory: None,
+        code: None,
+        stack: None,
+        cache: None,
+        lab: lab.map(|lab| answer::Lab { digits: lab.digits, held_key: lab.held_key }),
+        bitmap: bitmap.map(|Bitmap { size, unit, base }| answer::Bitmap {
+            width: size.width,
+            height: size.height,
+            unit_width: unit.width,
+            unit_height: unit.height,
+            base: base.0,
+            source: run.settings.display.clone(),
+        }),
+        display_error: bitmap.is_none().then(|| run.settings.display.clone()),
+        polls_keys: devices.polls_keys(),
+        waits_by_counting: devices.waits_by_counting,
+        is_ringing: devices.is_ringing(),
+        written: run.folder.list_written(),
+    };
     drop(devices);
     match wanted {
         Wanted::Memory { start, count } => {
             let words = session.memory(Address(start), count.into()).inspect(|(address, _)| in_view.push(*address));
-            view["memory"] = json!({ "start": start, "words": words.map(|(_, word)| word).collect::<Vec<_>>() });
+            view.memory = Some(Memory { start, words: words.map(|(_, word)| word).collect() });
         }
-        Wanted::Code { start, count } => view["code"] = code(image, session, start, count),
-        Wanted::Stack => view["stack"] = stack::view(image, session, &mut in_view),
-        Wanted::Cache => view["cache"] = json!(session.cache().map(|it| cache(image, it))),
+        Wanted::Code { start, count } => view.code = Some(code(image, session, start, count)),
+        Wanted::Stack => view.stack = Some(stack::view(image, session, &mut in_view)),
+        Wanted::Cache => view.cache = session.cache().map(|it| cache(image, it)),
         Wanted::Display | Wanted::None => {}
     }
     run.in_view = in_view;
     view
 }
 
-fn awaited(image: &Image, machine: &Machine) -> Value {
+fn awaited(image: &Image, machine: &Machine) -> Awaited {
     let what = match (machine, &image.program) {
         (Machine::Mips(machine), _) => match Service::from_number(machine.get(Register::V0)) {
-            Some(Service::ReadChar) => return json!({ "what": "one key", "isOneKey": true }),
+            Some(Service::ReadChar) => return Awaited { what: "one key".into(), is_one_key: true },
             Some(Service::ReadInt) => "an integer",
             Some(Service::ReadFloat | Service::ReadDouble) => "a number",
             _ => "a line",
@@ -159,10 +164,10 @@ fn awaited(image: &Image, machine: &Machine) -> Value {
         },
         _ => "",
     };
-    json!({ "what": format!("{what}, then Enter"), "isOneKey": false })
+    Awaited { what: format!("{what}, then Enter"), is_one_key: false }
 }
 
-fn word(image: &Image, session: &Session, address: Address) -> Option<Value> {
+fn word(image: &Image, session: &Session, address: Address) -> Option<Word> {
     let word = session.value(Storage::Word(address))?.bits as u32;
     let origin = image.source_map.origin(address);
     let text = match session.machine() {
@@ -170,12 +175,12 @@ fn word(image: &Image, session: &Session, address: Address) -> Option<Value> {
         _ if origin.is_some_and(|origin| origin.is_data) => format!("DEC {}", word as i16),
         Machine::Marie(_) => disassemble_marie(word as u16, image),
     };
-    let label = image.symbols.at(address).map(|symbol| &symbol.name);
-    Some(json!({ "address": address.0, "word": word, "text": text, "label": label }))
+    let label = image.symbols.at(address).map(|symbol| symbol.name.clone());
+    Some(Word { address: address.0, word, text, label, source: None })
 }
 
 /// `count` of the program's words from number `start`, or else from a little before the program counter.
-fn code(image: &Image, session: &Session, start: Option<usize>, count: usize) -> Value {
+fn code(image: &Image, session: &Session, start: Option<usize>, count: usize) -> Code {
     let all: Vec<Address> = match &image.program {
         Program::Mips(program) => program.words().map(|(address, _)| address).collect(),
         Program::Linux(_) => unreachable!("the page loads only source"),
@@ -190,41 +195,39 @@ fn code(image: &Image, session: &Session, start: Option<usize>, count: usize) ->
         format!("{}: {}", span.line, text.split_whitespace().collect::<Vec<_>>().join(" "))
     };
     let words = all.iter().skip(first).take(count).filter_map(|&address| {
-        let mut word = word(image, session, address)?;
         let origin = image.source_map.origin(address).filter(|origin| origin.address == address);
-        word["source"] = json!(origin.map(|origin| statement(origin.span)));
-        Some(word)
+        Some(Word { source: origin.map(|origin| statement(origin.span)), ..word(image, session, address)? })
     });
-    json!({ "words": words.collect::<Value>(), "first": first, "total": all.len() })
+    Code { words: words.collect(), first, total: all.len() }
 }
 
 fn part_name(part: Part) -> String {
     if part == Part::Memory { "M".into() } else { part.to_string() }
 }
 
-fn registers(session: &Session) -> Vec<Value> {
-    let shown = |name: &str, group: &str, bits: u64| json!({ "name": name, "group": group, "bits": bits });
+fn registers(session: &Session) -> Vec<answer::Register> {
+    let shown = |name: &str, group, bits| answer::Register { name: name.into(), group, bits };
     if let Some((path, _)) = session.data_path() {
         let memory = session.value(Storage::Word(Address(path.mar.into()))).map_or(0, |value| value.bits);
         let parts = Part::REGISTERS.into_iter().chain([Part::Memory]);
         return parts
-            .map(|part| shown(&part_name(part), "integer", path.get(part).map_or(memory, u64::from)))
+            .map(|part| shown(&part_name(part), Group::Integer, path.get(part).map_or(memory, u64::from)))
             .collect();
     }
     let all = session.control_registers().into_iter().chain(session.registers()).chain(session.value(Storage::Pc));
     let grouped = all.map(|value| {
         let group = match value.storage {
-            Storage::Register(register) if register.is_float() => "float",
-            Storage::Register(register) if register > Register::LO => "control",
-            Storage::Control(_) => "control",
-            _ => "integer",
+            Storage::Register(register) if register.is_float() => Group::Float,
+            Storage::Register(register) if register > Register::LO => Group::Control,
+            Storage::Control(_) => Group::Control,
+            _ => Group::Integer,
         };
         shown(&value.name, group, value.bits)
     });
     grouped.collect()
 }
 
-fn changes(run: &Run) -> Vec<Value> {
+fn changes(run: &Run) -> Vec<Change> {
     let (image, session, outcome) = (run.image(), run.session(), &run.outcome);
     let show = |storage, bits: u64| match (storage, session.machine()) {
         (_, Machine::Marie(_)) => format!("{} ({bits:04X})", bits as i16),
@@ -242,13 +245,13 @@ fn changes(run: &Run) -> Vec<Value> {
         let now = session.value(storage).filter(|now| now.bits != old || is_exact && is_few)?;
         let address = if let Storage::Word(address) = storage { Some(address.0) } else { None };
         let (old_text, new_text) = (show(storage, old), show(storage, now.bits));
-        Some(json!({ "name": now.name, "address": address, "oldBits": old as u32, "old": old_text, "new": new_text }))
+        Some(Change { name: now.name, address, old_bits: old as u32, old: old_text, new: new_text })
     });
     changed.take(MOST_CHANGES).collect()
 }
 
 /// Those of the instruction that one step has just run, or else of the next.
-fn transfers(run: &Run) -> Option<Value> {
+fn transfers(run: &Run) -> Option<Transfers> {
     let session = run.session();
     let (_, made) = session.data_path()?;
     let (instruction, all, done) = match run.outcome.first.clone() {
@@ -267,27 +270,25 @@ fn transfers(run: &Run) -> Option<Value> {
             Transfer::Decode => (&["IR"], None),
             _ => (&[], None),
         };
-        json!({ "text": transfer.to_string(), "from": from, "to": to })
+        answer::Transfer { text: transfer.to_string(), from: from.iter().map(|&name| name.into()).collect(), to }
     });
-    Some(json!({ "instruction": instruction, "all": shown.collect::<Value>(), "done": done }))
+    Some(Transfers { instruction, all: shown.collect(), done })
 }
 
-fn cache(image: &Image, cache: &Cache) -> Value {
+fn cache(image: &Image, cache: &Cache) -> answer::Cache {
     let counts = cache.counts();
-    let blocks = cache.blocks().iter().map(|block| {
-        block.map(
-            |it| json!({ "address": it.address.0, "isLatest": it.last_use == counts.accesses(), "wasHit": it.was_hit }),
-        )
-    });
-    let worst = |all: Vec<Blame>| -> Value {
-        let shown = all.into_iter().take(MOST_BLAMED);
-        shown.map(|it| json!({ "name": it.name, "hits": it.counts.hits, "misses": it.counts.misses })).collect()
+    let block = |it: Block| answer::Block {
+        address: it.address.0,
+        is_latest: it.last_use == counts.accesses(),
+        was_hit: it.was_hit,
     };
-    json!({
-        "hits": counts.hits,
-        "misses": counts.misses,
-        "blocks": blocks.collect::<Value>(),
-        "lines": worst(cache.lines(image)),
-        "arrays": worst(cache.arrays(image)),
-    })
+    let blame = |Blame { name, counts, .. }| answer::Blame { name, hits: counts.hits, misses: counts.misses };
+    let worst = |all: Vec<Blame>| all.into_iter().take(MOST_BLAMED).map(blame).collect();
+    answer::Cache {
+        hits: counts.hits,
+        misses: counts.misses,
+        blocks: cache.blocks().iter().map(|it| it.map(block)).collect(),
+        lines: worst(cache.lines(image)),
+        arrays: worst(cache.arrays(image)),
+    }
 }

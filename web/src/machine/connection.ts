@@ -1,7 +1,7 @@
 // The page's end of the worker. Answers come back in the order of the requests.
 
 import { signal } from "@preact/signals";
-import type { Kind, Reply, Requests } from "./protocol";
+import type { Answer, Fields, Kind, Reply } from "./protocol";
 import type { ToWorker } from "./worker";
 
 interface Pending {
@@ -37,14 +37,14 @@ function end(): void {
   pending = [];
 }
 
-export function exchange<K extends Kind>(kind: K, fields: Requests[K][0]): Promise<Reply<K>> {
+export function exchange<K extends Kind>(kind: K, fields: Fields<K>): Promise<Reply<K>> {
   worker ??= start();
   worker.postMessage({ kind, fields });
   const reply = new Promise<Reply<Kind>>((resolve, reject) => pending.push({ resolve, reject }));
   return reply as Promise<Reply<K>>;
 }
 
-export async function ask<K extends Kind>(kind: K, fields: Requests[K][0]): Promise<Requests[K][1]> {
+export async function ask<K extends Kind>(kind: K, fields: Fields<K>): Promise<Answer<K>> {
   return (await exchange(kind, fields)).answer;
 }
 

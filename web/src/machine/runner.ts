@@ -69,8 +69,8 @@ export class Runner {
     if (start < this.#due) return this.#due - start;
     const byLine = speed <= FASTEST_BY_LINE;
     const steps = byLine ? this.#slice : Math.min(this.#slice, Math.ceil(speed / 250));
-    const maySprint = speed > FASTEST_WATCHED;
-    const progress = this.#machine.call("advance", { steps, byLine, maySprint, now: Date.now() }).answer;
+    const mayFastForward = speed > FASTEST_WATCHED;
+    const progress = this.#machine.call("advance", { steps, byLine, mayFastForward, now: Date.now() }).answer;
 
     const took = performance.now() - start;
     if (took > TURN) this.#slice = Math.max(SMALLEST_SLICE, this.#slice >> 2);

@@ -1,11 +1,11 @@
 // The worker that holds the machine. It only ever answers, so a busy program cannot flood the page with messages.
 
 import wasmUrl from "./machine.wasm?url";
-import type { Kind, Reply, Requests } from "./protocol";
+import type { Fields, Kind } from "./protocol";
 import { Runner } from "./runner";
 import { Machine } from "./wasm";
 
-export type ToWorker = { [K in Kind]: { kind: K; fields: Requests[K][0] } }[Kind] | { speed: number | null };
+export type ToWorker = { [K in Kind]: { kind: K; fields: Fields<K> } }[Kind] | { speed: number | null };
 
 /** The requests after which a waiting program may be able to go on. */
 const WAKING: Kind[] = ["input", "answer", "key", "keypad"];
@@ -25,7 +25,7 @@ async function serve(message: ToWorker): Promise<void> {
     runner.setSpeed(message.speed);
     return;
   }
-  const reply: Reply<Kind> = machine.call(message.kind, message.fields);
+  const reply = machine.call(message.kind, message.fields);
   if (message.kind === "begin") runner.begin(message.fields.motion === "run");
   else if (WAKING.includes(message.kind)) runner.wake();
   postMessage(reply, { transfer: [reply.pixels, reply.samples] });

@@ -1,7 +1,7 @@
 // MARS's data cache simulator: its shape, its blocks, and where the misses come from.
 
 import type { JSX } from "preact";
-import type { CacheShape, Counts } from "../machine/protocol";
+import type { Blame as Row, CacheShape } from "../machine/protocol";
 import { showAddress } from "../numbers";
 import { cacheSettings, cacheShape } from "../programs/settings";
 import { setSettings, workspace } from "../programs/workspace";
@@ -14,7 +14,7 @@ const MOST_NAMED = 32;
 
 const number = (value: number): string => value.toLocaleString("en");
 
-function Blame({ heading, rows }: { heading: string; rows: (Counts & { name: string })[] }): JSX.Element | null {
+function Blame({ heading, rows }: { heading: string; rows: Row[] }): JSX.Element | null {
   if (rows.length === 0) return null;
   return (
     <table>

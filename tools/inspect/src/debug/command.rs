@@ -30,7 +30,7 @@ pub enum Command {
     },
     /// Runs this many instructions at the interpreter's speed, or up to a breakpoint. Only the last few can be
     /// undone. With a watch, the strict checks or a cache, it is as slow as [`Motion::Continue`].
-    Sprint(u64),
+    FastForward(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

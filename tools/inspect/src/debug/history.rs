@@ -92,7 +92,7 @@ impl<'a> History<'a> {
 
     /// Runs up to `steps` instructions without recording them, and none at an address in `stops`, which is sorted.
     /// Says whether the run can go on.
-    pub fn sprint(&mut self, steps: u64, stops: &[Address]) -> bool {
+    pub fn fast_forward(&mut self, steps: u64, stops: &[Address]) -> bool {
         let (start, machine) = (self.machine.steps(), &mut self.machine);
         let stride = if machine.processor().is_some() { 4 } else { 1 };
         let end = start.saturating_add(steps).min(self.max_steps.unwrap_or(u64::MAX));

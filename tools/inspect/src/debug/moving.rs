@@ -12,12 +12,12 @@ use super::history::MOST_STEPS;
 use super::session::{Armed, Session};
 use crate::step::Storage;
 
-/// How many instructions at the end of a sprint are recorded, so that they can be undone.
-const SPRINT_TAIL: u64 = 16;
+/// How many instructions at the end of a fast-forward are recorded, so that they can be undone.
+const RECORDED_TAIL: u64 = 16;
 
 impl Session<'_> {
     /// Runs unrecorded up to each place where a breakpoint may stop it, and takes a few ordinary steps from there.
-    pub(super) fn sprint(&mut self, steps: u64) -> Result<Stopped, Refusal> {
+    pub(super) fn fast_forward(&mut self, steps: u64) -> Result<Stopped, Refusal> {
         let addresses = |(_, point): (usize, &Point)| match point {
             Point::Break(addresses) | Point::BreakIf(addresses, _) => Some(addresses.clone()),
             Point::Watch(_) => None,
@@ -32,7 +32,7 @@ impl Session<'_> {
             reasons = self.travel(Move::new(Motion::Instruction, 1))?.reasons;
             let (before, is_free) = (self.machine().steps(), reasons.is_empty() && !self.history.has_future());
             if let Some(stops) = stops.as_ref().filter(|_| is_free)
-                && self.history.sprint(end.saturating_sub(before + SPRINT_TAIL), stops)
+                && self.history.fast_forward(end.saturating_sub(before + RECORDED_TAIL), stops)
                 && self.machine().steps() > before
             {
                 reasons = self.reasons_to_stop(Direction::Forward);

@@ -141,7 +141,7 @@ impl<'a> Session<'a> {
                 self.paused = None;
                 self.travel(Move::new(motion, times)).map(Reply::Stopped)
             }
-            Command::Sprint(steps) => self.sprint(steps).map(Reply::Stopped),
+            Command::FastForward(steps) => self.fast_forward(steps).map(Reply::Stopped),
             Command::Set { storage, bits } => self.set(storage, bits).map(|()| Reply::Set),
             Command::Resume => {
                 let paused = self.paused.take().ok_or(Refusal::NothingToResume)?;

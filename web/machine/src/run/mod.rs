@@ -60,7 +60,7 @@ pub struct Run {
     pub outcome: Outcome,
     /// The words that the page last showed.
     pub in_view: Vec<Address>,
-    /// The step at which a sprint left the strict checks behind.
+    /// The step at which a fast-forward left the strict checks behind.
     pub checked_until: Option<u64>,
     pub is_started: bool,
     current: Option<Move>,
@@ -69,7 +69,7 @@ pub struct Run {
     /// The most steps that have been run. The machine is behind this after going back.
     frontier: u64,
     /// Whether making the run again would give more history than there is.
-    has_sprinted: bool,
+    has_fast_forwarded: bool,
     rewind: Option<Rewind>,
 }
 

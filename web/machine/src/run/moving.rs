@@ -2,25 +2,18 @@
 
 use mariner_inspect::debug::{self, Command, Point, Reason, Reply, Stopped, Storage};
 use mariner_runtime::Ending;
-use serde::Serialize;
 
 use super::{Move, Outcome, Run};
+use crate::answer::{Progress, Status};
 use crate::journal::Event;
 use crate::request::{Motion, Slice};
 
-/// How far a run at full speed goes before it sprints: with the strict checks on, and with only the history to keep.
+/// How far a run at full speed goes before it fast-forwards: with the strict checks on, and with only the history to keep.
 const CHECKED_STEPS: u64 = 1_000_000;
 const RECORDED_STEPS: u64 = 50_000;
 
 /// The milliseconds for which a program that only waits for a key is held.
 const IDLE_REST: u64 = 10;
-
-#[derive(Default, Serialize)]
-pub struct Progress {
-    pub steps: u64,
-    /// Milliseconds until the next slice. `None` if the move is over, or needs the user.
-    pub rest: Option<u64>,
-}
 
 impl Run {
     pub fn begin(&mut self, motion: Motion) {
@@ -47,19 +40,19 @@ impl Run {
         }
     }
 
-    pub fn status(&self) -> &'static str {
+    pub fn status(&self) -> Status {
         let is_waiting = self.session().machine().host().is_waiting() && {
             let devices = self.devices.lock();
             devices.sleep.is_none() && devices.answer.is_none()
         };
         match (self.current, self.session().ending()) {
-            _ if self.rewind.is_some() => "rewinding",
-            (Some(_), _) if is_waiting => "waiting",
-            (Some(_), _) => "running",
-            (None, Some(Ending::Exit(_))) if self.outcome.has_ended => "ended",
-            (None, Some(_)) if self.outcome.has_ended => "faulted",
-            _ if self.is_started => "paused",
-            _ => "ready",
+            _ if self.rewind.is_some() => Status::Rewinding,
+            (Some(_), _) if is_waiting => Status::Waiting,
+            (Some(_), _) => Status::Running,
+            (None, Some(Ending::Exit(_))) if self.outcome.has_ended => Status::Ended,
+            (None, Some(_)) if self.outcome.has_ended => Status::Faulted,
+            _ if self.is_started => Status::Paused,
+            _ => Status::Ready,
         }
     }
 
@@ -113,7 +106,9 @@ impl Run {
     fn command(&mut self, current: Move, slice: Slice) -> Command {
         let motion = match current.motion {
             Motion::Run if slice.by_line => debug::Motion::Into,
-            Motion::Run if slice.may_sprint && self.starts_sprint(current) => return Command::Sprint(slice.steps),
+            Motion::Run if slice.may_fast_forward && self.starts_fast_forward(current) => {
+                return Command::FastForward(slice.steps);
+            }
             Motion::Run => debug::Motion::Continue,
             _ if current.is_begun => return Command::Resume,
             Motion::Into => debug::Motion::Into,
@@ -127,8 +122,8 @@ impl Run {
         Command::Move { motion, times: 1 }
     }
 
-    /// Leaves the checks behind once the run has proved long. A cache must see every access, so it allows no sprint.
-    fn starts_sprint(&mut self, current: Move) -> bool {
+    /// Leaves the checks behind once the run has proved long. A cache must see every access, so it allows no fast-forward.
+    fn starts_fast_forward(&mut self, current: Move) -> bool {
         let is_checked = self.settings.flags.is_strict && self.checked_until.is_none();
         let watched = if is_checked { CHECKED_STEPS } else { RECORDED_STEPS };
         if self.steps() < current.first_step + watched || self.session().cache().is_some() {
@@ -138,7 +133,7 @@ impl Run {
             self.checked_until = Some(self.steps());
             self.with_session(|session| session.check_strictly(false));
         }
-        self.has_sprinted = true;
+        self.has_fast_forwarded = true;
         true
     }
 

@@ -1,9 +1,9 @@
-//! Gets history back after a sprint, by making the run again from its [journal](crate::journal).
+//! Gets history back after a fast-forward, by making the run again from its [journal](crate::journal).
 
 use mariner_inspect::debug::{self, Command};
 
-use super::moving::Progress;
 use super::{Move, Run};
+use crate::answer::Progress;
 use crate::request::Motion;
 
 /// How many steps at the end are recorded. The debugger keeps a few more.
@@ -19,7 +19,10 @@ pub(super) struct Rewind {
 impl Run {
     /// Says whether there is more history to be had.
     pub(super) fn begin_rewind(&mut self, from: u64) -> bool {
-        if !std::mem::take(&mut self.has_sprinted) || !self.journal.is_whole() || from + RECORDED / 2 < self.frontier {
+        if !std::mem::take(&mut self.has_fast_forwarded)
+            || !self.journal.is_whole()
+            || from + RECORDED / 2 < self.frontier
+        {
             return false;
         }
         self.devices.lock().begin_replay();
@@ -44,7 +47,7 @@ impl Run {
         let steps = most_steps.min(next_event.saturating_sub(start));
         match self.frontier.saturating_sub(start + RECORDED) {
             0 => self.obey(Command::Move { motion: debug::Motion::Continue, times: 1 }, steps),
-            unrecorded => self.obey(Command::Sprint(steps.min(unrecorded)), steps),
+            unrecorded => self.obey(Command::FastForward(steps.min(unrecorded)), steps),
         };
         let steps = self.steps() - start;
         if steps == 0 {

@@ -106,7 +106,7 @@ impl Run {
             session
         });
         let (outcome, in_view, checked_until, is_started, current, breakpoints) = Default::default();
-        let (journal, frontier, has_sprinted, rewind) = Default::default();
+        let (journal, frontier, has_fast_forwarded, rewind) = Default::default();
         let mut run = Self {
             debugged,
             settings,
@@ -120,7 +120,7 @@ impl Run {
             breakpoints,
             journal,
             frontier,
-            has_sprinted,
+            has_fast_forwarded,
             rewind,
         };
         run.connect_display();
