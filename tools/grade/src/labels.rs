@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mariner_assembler::diagnostic::{Diagnostics, Problem, nearest};
 use mariner_assembler::source;
-use mariner_runtime::image::{FileId, Image, SourceFile, Span};
+use mariner_runtime::image::{FileId, Image, Program, SourceFile, Span};
 
 use crate::suite::{Case, Suite};
 use crate::{key, sanitise, submission};
@@ -94,6 +94,9 @@ fn diagnose(suite: &Suite, Needed { name, used_by }: &Needed) -> Diagnostics {
 
 /// A warning for each label of the submission's own that it uses where it could have used the teacher's global one.
 pub fn shadowed(suite: &Suite, driver: Option<&PathBuf>, root: &Path, image: &Image) -> Vec<String> {
+    if matches!(image.program, Program::Linux(_)) {
+        return Vec::new();
+    }
     let is_teachers = |file: FileId| suite.is_teachers(&image.source_map.file(file).name);
     let symbols = image.symbols.all();
     let offered: Vec<_> = symbols.iter().filter(|it| it.global && is_teachers(it.file)).map(|it| &it.name).collect();
