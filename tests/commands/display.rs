@@ -113,7 +113,7 @@ fn a_program_that_never_waits_is_shown_steadily() {
 
 #[test]
 fn the_clock_is_right_after_long_work_however_the_time_is_asked_for() {
-    // The work takes 750 ms at MARS's speed, and a look at the clock takes one more.
+    // The work takes 750 ms at MARS's speed, and reading the clock takes one more.
     let work = "li $t0, 750000\nagain: addi $t0, $t0, -1\nbgtz $t0, again";
     for asking in ["li $v0, 30\nsyscall", "li $v0, 1\naddi $v0, $v0, 29\nsyscall"] {
         let source = format!("{asking}\nmove $s0, $a0\n{work}\n{asking}\nsubu $a0, $a0, $s0\nsw $a0, ($gp)\n");

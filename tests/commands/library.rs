@@ -140,7 +140,7 @@ fn the_debugger_pauses_resumes_and_goes_back_as_data() {
 }
 
 #[test]
-fn a_sprint_stops_where_continuing_would() {
+fn a_fast_forward_stops_where_continuing_would() {
     let image = image("a.asm", "loop: addi $t0, $t0, 1\nadd $t1, $t1, $t0\nblt $t0, 5000, loop\nlw $t0, 1");
     let stops = |command: Command| {
         let mut session = Session::new(&image, Machine::new(&image, Host::in_memory(""), &[]), None);
@@ -149,8 +149,8 @@ fn a_sprint_stops_where_continuing_would() {
         }
         [(); 3].map(|()| (session.obey(command.clone()), session.position(), session.registers()))
     };
-    let sprinted = stops(Command::Sprint(1_000_000));
-    assert_eq!(sprinted, stops(Command::Move { motion: Motion::Continue, times: 1 }));
-    assert_eq!(sprinted.map(|(_, position, _)| position.steps), [2797, 20_000, 20_001]);
-    assert_eq!(stops(Command::Sprint(100)).map(|(_, position, _)| position.steps), [100, 200, 300]);
+    let fast = stops(Command::FastForward(1_000_000));
+    assert_eq!(fast, stops(Command::Move { motion: Motion::Continue, times: 1 }));
+    assert_eq!(fast.map(|(_, position, _)| position.steps), [2797, 20_000, 20_001]);
+    assert_eq!(stops(Command::FastForward(100)).map(|(_, position, _)| position.steps), [100, 200, 300]);
 }

@@ -62,7 +62,7 @@ fn grade_after(scratch: &Scratch, before: &str, submissions: &str) -> Outcome {
 
 #[test]
 fn a_slow_syscall_does_not_outlast_the_time_limit() {
-    // Without a look at the clock in each syscall, the limit on steps would come first.
+    // Unless each syscall checked the clock, the limit on steps would come first.
     let source = "la $a1, 0x10010000\nli $a0, 9\nli $a2, 4000000\nx: li $v0, 15\nsyscall\nj x";
     assert_fails(grade("[[case]]\nstatus = 0\nmax_steps = 9000\nmax_seconds = 0.01", source), "its time limit");
 }

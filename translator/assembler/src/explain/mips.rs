@@ -9,8 +9,8 @@ use super::{Entry, Kind};
 use crate::assemble::mips::form::written_operands;
 use crate::assemble::mips::rule::{RULES, Relation, Rule};
 use crate::assemble::mips::slot::Slot;
-use crate::assemble::mips::spim;
 use crate::assemble::mips::token::{DIRECTIVES, Directive, Values};
+use crate::assemble::mips::{spim, spim_rule};
 use crate::assemble::{Isa, Options, text};
 use crate::listing::disassemble_mips;
 
@@ -21,7 +21,7 @@ pub fn entries() -> impl Iterator<Item = Entry> {
         rules.iter().map(move |&(name, rule)| pseudo_instruction(name, rule, needs_spim))
     };
     let directives = DIRECTIVES.map(|(name, it)| directive(name, it)).into_iter().chain(spim_directives());
-    TABLE.iter().map(instruction).chain(pseudo(RULES, false)).chain(pseudo(spim::rule::RULES, true)).chain(directives)
+    TABLE.iter().map(instruction).chain(pseudo(RULES, false)).chain(pseudo(spim_rule::RULES, true)).chain(directives)
 }
 
 fn statement(name: &str, operands: impl Iterator<Item = impl Into<String>>) -> String {

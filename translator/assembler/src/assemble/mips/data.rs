@@ -3,7 +3,7 @@
 use mariner_runtime::image::{Address, Span};
 
 use super::patch::{Patch, Use};
-use super::spim::literal;
+use super::spim_literal;
 use super::state::Assembler;
 use super::token::{Directive, Kind, Mistake, Token, Values, real};
 use super::{lexer, number};
@@ -137,7 +137,7 @@ impl<'s> Assembler<'s, '_> {
         }
         let is_unicode = !self.sources.not_unicode.contains(&token.span.file);
         let (mut bytes, warning) =
-            if self.options.spim { literal::string(token.text, is_unicode) } else { string_bytes(token.text) };
+            if self.options.spim { spim_literal::string(token.text, is_unicode) } else { string_bytes(token.text) };
         if let Some(warning) = warning {
             self.report(warning, token.span);
         }

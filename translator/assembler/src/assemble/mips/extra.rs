@@ -1,4 +1,4 @@
-//! The families of the pseudo-instructions that SPIM and mipsy have and MARS lacks. `spim::rule` lists their mnemonics.
+//! The families of the pseudo-instructions that SPIM and mipsy have and MARS lacks. `spim_rule` lists their mnemonics.
 
 use mariner_runtime::mips::Op::{self, *};
 

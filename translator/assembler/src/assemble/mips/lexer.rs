@@ -6,7 +6,7 @@ use mariner_runtime::mips::register::GENERAL_NAMES;
 
 use super::mnemonic::Mnemonic;
 use super::number;
-use super::spim::literal;
+use super::spim_literal;
 use super::token::{DIRECTIVES, Directive, Kind, Token, number_kind};
 use crate::source::limits;
 
@@ -60,7 +60,7 @@ fn spim_token(text: &str, before: Option<&Token>) -> Option<(Kind, usize)> {
         [b'%', next, ..] if !follows_value && (next.is_ascii_alphabetic() || *next == b'_') => None,
         [b'<', b'<', ..] | [b'>', b'>', ..] => Some((Kind::Operator, 2)),
         [b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'~', ..] => Some((Kind::Operator, 1)),
-        [b'\'', ..] => literal::character(text).map(|(code, length)| (Kind::Integer(code), length)),
+        [b'\'', ..] => spim_literal::character(text).map(|(code, length)| (Kind::Integer(code), length)),
         _ => None,
     }
 }
@@ -133,7 +133,7 @@ fn word_length(text: &[u8], spim: bool) -> usize {
 
 fn classify(word: &str, spim: bool) -> Kind {
     let special = match word.as_bytes() {
-        [b'0'..=b'9', ..] if spim && let Some(value) = literal::integer(word) => Some(Kind::Integer(value)),
+        [b'0'..=b'9', ..] if spim && let Some(value) = spim_literal::integer(word) => Some(Kind::Integer(value)),
         [b'0'..=b'9', ..] => Some(number_kind(word, None)),
         [b'%', _, ..] => Some(Kind::Parameter),
         [b'$', ..] => register(&word[1..], spim),

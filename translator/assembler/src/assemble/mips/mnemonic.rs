@@ -8,7 +8,7 @@ use mariner_runtime::mips::table::TABLE;
 use rustc_hash::FxHashMap;
 
 use super::rule::{RULES, Rule};
-use super::spim::rule::RULES as SPIM_RULES;
+use super::spim_rule::RULES as SPIM_RULES;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mnemonic {

@@ -28,6 +28,8 @@ pub mod rule;
 mod segments;
 pub mod slot;
 pub mod spim;
+mod spim_literal;
+pub mod spim_rule;
 mod state;
 mod statement;
 pub mod token;

@@ -3,6 +3,4 @@
 pub mod directive;
 pub mod expand;
 pub mod expression;
-pub mod literal;
 pub mod respell;
-pub mod rule;

@@ -2,8 +2,8 @@
 
 use mariner_runtime::mips::Op::*;
 
-use crate::assemble::mips::extra::Extra::*;
-use crate::assemble::mips::rule::Rule::{self, Spim};
+use super::extra::Extra::*;
+use super::rule::Rule::{self, Spim};
 
 const fn singles(condition: u8) -> Rule {
     Spim(CompareSingles(condition))
