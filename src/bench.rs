@@ -32,7 +32,8 @@ impl Bench {
         };
         let copies = tempfile::tempdir().map_err(|error| fail(format!("cannot make a temporary folder: {error}")))?;
         let hosts = [host().rehearsing_in(copies.path().into()), host()];
-        let timings = benchmark::measure(&image, &conditions.args, conditions.max_steps, hosts).map_err(fail)?;
+        let args: Vec<String> = conditions.args.iter().map(|it| it.to_string_lossy().into()).collect();
+        let timings = benchmark::measure(&image, &args, conditions.max_steps, hosts).map_err(fail)?;
         if timings.disagreed {
             return Err(fail("the two engines gave different results; does the program read something that changes?"));
         }

@@ -1,5 +1,6 @@
 //! The arguments that say under what conditions a program runs, which `run`, `build`, `bench` and `debug` share.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,7 +24,7 @@ pub struct Conditions {
     pub sandbox: Option<PathBuf>,
     /// The program's own arguments
     #[arg(last = true, value_name = "ARGS")]
-    pub args: Vec<String>,
+    pub args: Vec<OsString>,
 }
 
 impl Conditions {

@@ -40,7 +40,7 @@ impl Debug {
         }
         let image = self.settings.assemble_within(self.conditions.sandbox.as_deref())?.image;
         needs_source(&image, self.strict, "--strict")?;
-        let machine = Machine::new(&image, host, &self.conditions.args);
+        let machine = Machine::with_arguments(&image, host, &self.conditions.args);
         let mut session = Session::new(&image, machine, self.conditions.max_steps);
         session.check_strictly(self.strict);
         let mut debugger = Debugger::new(session, terminal::messages_have_colour(), |mut host| {
@@ -48,7 +48,7 @@ impl Debug {
             if let Some(Ok(file)) = self.stdin.as_ref().map(File::open) {
                 host.read_from(Box::new(file));
             }
-            Machine::new(&image, host, &self.conditions.args)
+            Machine::with_arguments(&image, host, &self.conditions.args)
         });
         if io::stdin().is_terminal() {
             stopping::keep_interrupts();

@@ -13,6 +13,7 @@ mod inspect;
 mod manual;
 mod mars;
 mod output;
+mod passing;
 mod polling;
 mod printing;
 mod run;
@@ -97,7 +98,9 @@ fn parse() -> Result<Command, ExitCode> {
         }
         _ => ExitCode::from(error.exit_code() as u8),
     };
-    Arguments::try_parse_from(with_run_implied()).map(|arguments| arguments.command).map_err(stop)
+    Arguments::try_parse_from(passing::separated(with_run_implied(), Arguments::command))
+        .map(|arguments| arguments.command)
+        .map_err(stop)
 }
 
 fn execute() -> Result<ExitCode, ExitCode> {

@@ -1,5 +1,6 @@
 //! `mariner run`: assembles a program and runs it.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Args;
@@ -7,6 +8,7 @@ use mariner_compiler::Options;
 use mariner_compiler::engine::{Choice, Engine};
 use mariner_compiler::stats::Classes;
 use mariner_runtime::driver::Driver;
+use mariner_runtime::host::WholeProcess;
 use mariner_runtime::{Machine, report, say};
 
 use crate::conditions::{Conditions, translation_options};
@@ -41,12 +43,12 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
-        let host = self.conditions.host()?;
+        let host = self.conditions.host()?.with_whole_process(WholeProcess::Run { launcher: self.launcher() });
         let mut assembled = self.settings.assemble_within(self.conditions.sandbox.as_deref())?;
         self.display.check_outputs(None, self.settings.inputs(&assembled.image))?;
         let display = self.display.settings(&mut assembled)?.filter(mariner_display::Settings::has_effect);
         let image = &assembled.image;
-        let mut machine = Machine::new(image, host, &self.conditions.args);
+        let mut machine = Machine::with_arguments(image, host, &self.conditions.args);
         let max_steps = self.conditions.max_steps;
         // The interpreter can always be polled, and a step limit brings the safepoints that translated code needs.
         let polls = display.is_none() && (self.interpret || max_steps.is_some() || polling::is_wanted(image));
@@ -80,6 +82,18 @@ impl Run {
         }
         let options = report::Options { exact_registers: engine.has_exact_state(), count: self.count };
         Ok(report::finish(image, &mut machine, ending, options).into())
+    }
+
+    /// The command for a MIPS program that the guest executes.
+    fn launcher(&self) -> Vec<OsString> {
+        let flags = [
+            self.native.then(|| "--native".into()),
+            self.interpret.then(|| "--interpret".into()),
+            self.conditions.seed.map(|seed| format!("--seed={seed}")),
+            self.conditions.max_steps.map(|steps| format!("--max-steps={steps}")),
+        ];
+        let command = [std::env::current_exe().unwrap_or_default().into(), "run".into()];
+        command.into_iter().chain(flags.into_iter().flatten().map(OsString::from)).collect()
     }
 
     fn choice(&self) -> Choice {

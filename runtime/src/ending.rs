@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::image::Address;
+use crate::linux::Signal;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
@@ -18,6 +19,9 @@ pub enum Ending {
     OutputFailed(String),
     /// A window could not be opened, or a picture or sound could not be saved. This says which, and why.
     DisplayFailed(String),
+    /// A service must wait for input or for the user. The interpreter takes the instruction back and pauses the run, so
+    /// no caller of a machine sees this.
+    Suspended,
 }
 
 impl Ending {
@@ -32,8 +36,8 @@ impl Ending {
     pub fn status(&self) -> u8 {
         match self {
             Self::Exit(status) => *status,
-            Self::Fault(fault) if let Some(signal) = fault.cause.signal() => (128 + signal) as u8,
-            Self::Fault(_) | Self::OutputFailed(_) | Self::DisplayFailed(_) => 70,
+            Self::Fault(Fault { cause: Cause::Signal(signal), .. }) => signal.status(),
+            Self::Fault(_) | Self::Suspended | Self::OutputFailed(_) | Self::DisplayFailed(_) => 70,
             Self::StepLimit | Self::TimeLimit | Self::OutputLimit | Self::FileLimit => 124,
             // What a shell shows for a process that SIGPIPE ended.
             Self::OutputClosed => 141,
@@ -104,20 +108,12 @@ pub enum Cause {
     NegativeLength(i32),
     NegativeSleep(i32),
     TooManyFiles,
-}
-
-impl Cause {
-    /// Above every code that a `break` can have.
-    const SIGNALS: u32 = 1 << 20;
-
-    pub(crate) fn killed_by(signal: u32) -> Self {
-        Self::Break { code: Self::SIGNALS + signal }
-    }
-
-    /// The signal with which a compiled program has ended itself, as `abort` does. Such a cause is a `Break`.
-    pub fn signal(&self) -> Option<u32> {
-        if let Self::Break { code } = self { code.checked_sub(Self::SIGNALS) } else { None }
-    }
+    /// Those of an operation's exceptions that a process has asked to trap, as the status register orders them.
+    FloatException {
+        exceptions: u32,
+    },
+    /// A process has sent itself a signal that ends it, as `abort` does.
+    Signal(Signal),
 }
 
 /// Why a MIPS instruction did not complete.

@@ -1,5 +1,7 @@
 //! Any of the three machines, behind one interface.
 
+use std::ffi::OsString;
+
 use crate::image::{Address, Image, Program};
 use crate::{Ending, Host, linux, marie, mips};
 
@@ -38,11 +40,17 @@ macro_rules! any {
 impl Machine {
     /// A machine about to run its first instruction. MARIE has no use for `args`.
     pub fn new(image: &Image, host: Host, args: &[String]) -> Self {
+        Self::with_arguments(image, host, &args.iter().map(OsString::from).collect::<Vec<_>>())
+    }
+
+    /// Only an executable takes arguments that are not text.
+    pub fn with_arguments(image: &Image, host: Host, args: &[OsString]) -> Self {
         match &image.program {
             Program::Mips(program) => {
                 // SPIM, like C, gives the program's name first.
                 let name = image.source_map.files.first().filter(|_| program.settings.spim).map(|file| &file.name);
-                let args: Vec<String> = name.into_iter().chain(args).cloned().collect();
+                let args: Vec<String> =
+                    name.cloned().into_iter().chain(args.iter().map(|it| it.to_string_lossy().into())).collect();
                 Self::Mips(mips::Machine::new(program, host, &args))
             }
             Program::Linux(executable) => Self::Linux(linux::Process::new(executable, host, args)),

@@ -2,9 +2,9 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Rehearsal, Sandbox, Use};
+use super::{Rehearsal, Sandbox};
 use crate::platform::files::with_permissions;
 use crate::{Cause, Ending, Interruption};
 
@@ -16,7 +16,6 @@ pub(crate) const NEW_FILE_COST: u64 = 512;
 
 /// What the flags of open(2) ask for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OpenMode {
     pub reads: bool,
     pub writes: bool,
@@ -164,16 +163,6 @@ impl Files {
             (None, _) => Some(name.into()),
             (Some(sandbox), false) => sandbox.for_reading(name),
             (Some(sandbox), _) => sandbox.for_writing(name),
-        }
-    }
-
-    /// The path that the host is to be asked for.
-    pub fn resolve(&self, path: &Path, purpose: Use) -> io::Result<PathBuf> {
-        match (&self.folder, &self.sandbox) {
-            // A process's files are the system's own, which such a host does not give.
-            (Some(_), _) => Err(ErrorKind::PermissionDenied.into()),
-            (_, Some(sandbox)) => sandbox.resolve(path, purpose),
-            _ => Ok(path.into()),
         }
     }
 

@@ -19,9 +19,8 @@ pub(crate) use files::{Files, NEW_FILE_COST};
 pub use files::{Folder, OpenMode, Stream};
 pub use peripherals::{Dialog, Note, Peripherals, Video};
 pub use sandbox::Sandbox;
-pub(crate) use sandbox::Use;
 
-use crate::{Cause, Ending};
+use crate::Ending;
 use input::Input;
 use output::Output;
 use rehearsal::Rehearsal;
@@ -42,6 +41,15 @@ pub(crate) struct Surroundings {
     /// Which of the three standard streams are terminals.
     pub terminals: [bool; 3],
     pub memory_bytes: Option<u64>,
+    pub process: Option<WholeProcess>,
+}
+
+/// How this process was started, for a Linux guest that is to have all of it.
+pub enum WholeProcess {
+    /// By `mariner run`. This command, with a file and arguments added, runs another MIPS executable in the same way.
+    Run { launcher: Vec<OsString> },
+    /// As a built executable, under this name.
+    Built { name: OsString },
 }
 
 /// How much memory a compiled program may map on a host that has limits.
@@ -68,7 +76,7 @@ impl Host {
     /// The process's own streams, files and clock.
     pub fn standard() -> Self {
         let terminals = [io::stdin().is_terminal(), io::stdout().is_terminal(), io::stderr().is_terminal()];
-        let surroundings = Surroundings { has_environment: true, terminals, memory_bytes: None };
+        let surroundings = Surroundings { has_environment: true, terminals, ..Surroundings::default() };
         let host = Self::new(Input::standard(), Output::standard(terminals[1]));
         Self { surroundings, is_interactive: terminals[0], ..host }
     }
@@ -108,6 +116,13 @@ impl Host {
         self
     }
 
+    /// On Unix, and outside a sandbox, gives a Linux guest this process's descriptors, signals and children. The process
+    /// can then fork, be replaced or end in any system call.
+    pub fn with_whole_process(mut self, process: WholeProcess) -> Self {
+        self.surroundings.process = Some(process);
+        self
+    }
+
     pub fn with_sandbox(mut self, sandbox: Sandbox) -> Self {
         self.files.sandbox = Some(sandbox);
         self
@@ -140,8 +155,7 @@ impl Host {
     /// syscall must have changed nothing yet, for it begins afresh when the run is resumed.
     pub fn wait(&mut self) -> Ending {
         self.input.is_waiting = true;
-        // The interpreter drops this, as it does any interruption while the host waits.
-        Ending::TimeLimit
+        Ending::Suspended
     }
 
     /// Lets input arrive through [`Host::feed`], after what an in-memory host was made with. A read that finds too
@@ -181,9 +195,9 @@ impl Host {
     ///
     /// Each read calls this before it changes anything. The interpreter takes back an instruction that fails while the
     /// host waits, and begins it afresh when the run is resumed.
-    pub(crate) fn await_input(&mut self, is_enough: impl FnOnce(&[u8]) -> bool) -> Result<(), Cause> {
+    pub(crate) fn await_input(&mut self, is_enough: impl FnOnce(&[u8]) -> bool) -> Result<(), Ending> {
         self.input.is_waiting = self.input.is_open && !is_enough(self.input.buffered());
-        if self.input.is_waiting { Err(Cause::EndOfInput) } else { Ok(()) }
+        if self.input.is_waiting { Err(Ending::Suspended) } else { Ok(()) }
     }
 
     /// Each variable as `NAME=value`. A guest in a sandbox, or on an in-memory host, is shown none.
@@ -191,7 +205,7 @@ impl Host {
         let variables = (self.surroundings.has_environment && self.files.sandbox.is_none()).then(std::env::vars_os);
         let joined =
             |(name, value): (OsString, OsString)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat();
-        variables.into_iter().flatten().map(joined).collect()
+        variables.into_iter().flatten().filter(|(name, _)| name != crate::linux::HANDOVER).map(joined).collect()
     }
 
     /// Takes input from `source` from now on.
@@ -252,6 +266,12 @@ impl Host {
         self.output.take_mid_line()
     }
 
+    /// Takes note of the last byte that a guest has written to standard output by itself.
+    #[cfg(unix)]
+    pub(crate) fn note_printed(&mut self, last: u8) {
+        self.output.last_flushed = last;
+    }
+
     #[inline]
     pub fn print(&mut self, bytes: &[u8]) -> Result<(), Ending> {
         self.output.write(bytes)
@@ -266,16 +286,7 @@ impl Host {
     }
 
     pub(crate) fn print_decimal(&mut self, value: i32) -> Result<(), Ending> {
-        let mut text = [b'-'; 11];
-        let (mut start, mut rest) = (text.len(), value.unsigned_abs());
-        loop {
-            start -= 1;
-            text[start] = b'0' + (rest % 10) as u8;
-            rest /= 10;
-            if rest == 0 {
-                return self.print(&text[start - usize::from(value < 0)..]);
-            }
-        }
+        self.print(itoa::Buffer::new().format(value).as_bytes())
     }
 
     /// Prints the low `count` digits of `value` in the base that `alphabet` spells, a power of two.

@@ -15,7 +15,7 @@ pub(super) struct Output {
     sink: Option<Box<dyn Write + Send>>,
     /// The buffer is flushed once it holds this much.
     threshold: usize,
-    last_flushed: u8,
+    pub last_flushed: u8,
     /// Once writing has failed, every flush reports it.
     failure: Option<Ending>,
     /// How many more bytes may be written.

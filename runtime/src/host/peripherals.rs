@@ -31,7 +31,6 @@ impl Note {
 
 /// What has become of a dialog, one of syscalls 50 to 59.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Dialog {
     /// Nothing shows it, so its message is printed and its answer read as input.
     OnConsole,

@@ -3,15 +3,6 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-/// What a process wants of a path.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Use {
-    Reading,
-    Writing,
-    /// To make, remove or look at the entry in its folder, without following it if it is a link.
-    Entry,
-}
-
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     folder: PathBuf,
@@ -35,7 +26,7 @@ impl Sandbox {
     }
 
     /// The real path of a plain file that the guest may read as `name`.
-    pub(super) fn for_reading(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn for_reading(&self, name: &str) -> Option<PathBuf> {
         std::iter::once(&self.folder).chain(&self.readable).find_map(|root| {
             let base = if root.is_dir() { root } else { root.parent()? };
             plain_file_within(&base.join(name), root)
@@ -52,24 +43,8 @@ impl Sandbox {
         Some(parent.join(path.file_name()?))
     }
 
-    /// The real path of a plain file or a folder that the guest may so use, or of one that it may make.
-    pub(super) fn resolve(&self, name: &Path, purpose: Use) -> io::Result<PathBuf> {
-        let path = self.folder.join(name);
-        let inside =
-            |real: PathBuf| if real.starts_with(&self.folder) { Ok(real) } else { Err(ErrorKind::PermissionDenied) };
-        if purpose == Use::Reading
-            && let Some(file) = name.to_str().and_then(|name| self.for_reading(name))
-        {
-            return Ok(file);
-        }
-        if purpose != Use::Entry && path.symlink_metadata().is_ok() {
-            let real = path.canonicalize().ok().filter(|real| real.is_file() || real.is_dir());
-            return Ok(inside(real.ok_or(ErrorKind::PermissionDenied)?)?);
-        }
-        // The nearest folder that exists decides, so that an error tells nothing of what lies outside.
-        let (parent, last) = path.parent().zip(path.file_name()).ok_or(ErrorKind::PermissionDenied)?;
-        inside(parent.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default())?;
-        Ok(parent.canonicalize()?.join(last))
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
     }
 }
 

@@ -1,11 +1,15 @@
-//! What instructions mean in a process, where that is not common with MARS: release 2's additions, the branches that
-//! MARS treats otherwise, and memory. `float` has the arithmetic of coprocessor 1.
+//! What instructions mean in a process, where that is not common with MARS: release 2's additions, float arithmetic,
+//! the branches that MARS treats otherwise, and memory, where Linux completes a misaligned access.
 
+use super::Process;
+use super::float::Operation;
+use super::ieee::Format::{self, Double, Single};
+use super::ieee::Rounding;
 use super::interpreter::Event;
-use super::{Process, float};
 use crate::image::{Address, ByteOrder};
 use crate::mips::common::{self, Fields, Successor, System, check_alignment};
 use crate::mips::operand::Field::{A, D, S, T};
+use crate::mips::operand::Operand;
 use crate::mips::release2::{Added, Extended};
 use crate::mips::table::{PerRow, TABLE};
 use crate::mips::{Instruction, Op, Register};
@@ -41,11 +45,10 @@ pub(super) fn decode(word: u32, pc: Address) -> Decoded {
     };
     match instruction.added() {
         _ if instruction.has_odd_double() => whole(|process, _, _| process.hold(Cause::OddRegister.into())),
-        Some(added) => whole(executor_of_added(added)),
-        None if float::rounds(instruction.op) => whole(|process, fields, _| {
-            process.execute_rounding(Instruction::decode(fields.value).expect("it was decoded before"));
-            Successor::Next
-        }),
+        Some(added) if instruction.operands().iter().any(|it| it.is_double()) => {
+            whole(executor_of_added::<true>(added))
+        }
+        Some(added) => whole(executor_of_added::<false>(added)),
         None if instruction.is_likely() => {
             let fields = Fields { d: instruction.op as u16, ..Fields::of(*instruction, pc) };
             Decoded { execute: Some(branch_likely), fields }
@@ -73,36 +76,36 @@ impl PerRow for Process {
 }
 
 /// [`Process::execute_added`] for one operation, so that the compiler keeps only its arm.
-fn executor_of_added(added: Added) -> Executor {
+fn executor_of_added<const IS_DOUBLE: bool>(added: Added) -> Executor {
     macro_rules! specialise {
-        ($($name:ident)*) => {
+        ($($name:ident $({ $($field:ident: $value:literal),* })?),*) => {
             match added {
-                $(Added::$name => |process, fields, _| {
-                    let outcome = process.execute_added(Added::$name, Instruction { op: Op::Nop, word: fields.value });
+                $(Added::$name $({ $($field: $value),* })? => |process, fields, _| {
+                    let (added, format) = (Added::$name $({ $($field: $value),* })?, if IS_DOUBLE { Double } else { Single });
+                    let outcome = process.execute_added(added, format, Instruction { op: Op::Nop, word: fields.value });
                     outcome.map_or_else(|cause| process.hold(cause.into()), |()| Successor::Next)
                 },)*
-                _ => |process, fields, _| {
-                    let instruction = Extended::decode(fields.value, true).expect("it was decoded before");
-                    let outcome = process.execute_added_float(instruction.added().expect("it is added"), instruction);
-                    outcome.map_or_else(|cause| process.hold(cause.into()), |()| Successor::Next)
-                },
             }
         };
     }
-    specialise!(Multiply Extract Insert ExtendByte ExtendHalf SwapBytes Rotate RotateByRegister ReadHardware LoadLinked StoreConditional)
+    specialise! {
+        Multiply, Extract, Insert, ExtendByte, ExtendHalf, SwapBytes, Rotate, RotateByRegister, ReadHardware,
+        LoadLinked, StoreConditional, ReadStatus, WriteStatus, LoadIndexed, StoreIndexed, Compare, Reciprocal,
+        ReciprocalRoot,
+        MultiplyAdd { subtracts: false, negates: false }, MultiplyAdd { subtracts: true, negates: false },
+        MultiplyAdd { subtracts: false, negates: true }, MultiplyAdd { subtracts: true, negates: true }
+    }
 }
 
 impl System for Process {
     #[inline(always)]
     fn load(&mut self, address: Address, size: u32) -> Result<u32, Cause> {
-        check_alignment(Access::Load, address, size)?;
-        self.memory.read(address, size).ok_or(Cause::OutOfRange { access: Access::Load, address })
+        self.memory.read(address, size).ok_or_else(|| self.missed(Access::Load, address))
     }
 
     #[inline(always)]
     fn store(&mut self, address: Address, size: u32, value: u32) -> Result<(), Cause> {
-        check_alignment(Access::Store, address, size)?;
-        self.memory.write(address, size, value).ok_or(Cause::OutOfRange { access: Access::Store, address })
+        self.memory.write(address, size, value).ok_or_else(|| self.missed(Access::Store, address))
     }
 
     #[inline(always)]
@@ -119,51 +122,87 @@ impl System for Process {
 impl Process {
     #[inline(always)]
     fn execute(&mut self, op: Op, fields: Fields, pc: Address) -> Result<Successor, Cause> {
-        let address = || Address(self.registers[usize::from(fields.s)].wrapping_add(fields.value));
-        let (fs, ft) = (u32::from(fields.d), u32::from(fields.t));
-        let [x, y] = [fs, ft].map(|number| f32::from_bits(self.get(Register::float(number))));
-        let flag = Register::flag(fields.value >> 2);
-        let (wide_x, wide_y) = (self.double(fs), self.double(ft));
+        use Op::*;
+        let address = Address(self.registers[usize::from(fields.s)].wrapping_add(fields.value));
+        let (fd, fs, ft) = (fields.value, u32::from(fields.d), u32::from(fields.t));
+        let is_double =
+            matches!(op, AddD | SubD | MulD | DivD | SqrtD | CvtSD | CvtWD | RoundWD | TruncWD | CeilWD | FloorWD);
+        let format = if is_double { Double } else { Single };
+        let (x, y) = (self.float(format, fs), self.float(format, ft));
+        let mut arithmetic =
+            |operation| self.calculate(operation, format, x, y).map(|bits| self.set_float(format, fd, bits));
         match op {
-            Op::Syscall => {
+            Syscall => {
                 self.event = Some(Event::SystemCall);
                 return Ok(Successor::Interrupted);
             }
             // They link even if they are not taken.
-            Op::Bltzal | Op::Bgezal => {
+            Bltzal | Bgezal => {
                 let successor = common::execute(self, op, fields, pc);
                 self.set(Register::RA, pc.offset(8).0);
                 return successor;
             }
-            Op::Ldc1 => self.load_double(ft, address())?,
-            Op::Sdc1 => self.store_double(ft, address())?,
-            Op::CEqS => self.set(flag, (x == y).into()),
-            Op::CLtS => self.set(flag, (x < y).into()),
-            Op::CLeS => self.set(flag, (x <= y).into()),
-            Op::CEqD => self.set(flag, (wide_x == wide_y).into()),
-            Op::CLtD => self.set(flag, (wide_x < wide_y).into()),
-            Op::CLeD => self.set(flag, (wide_x <= wide_y).into()),
+            Ldc1 => self.load_float(Double, ft, address)?,
+            Sdc1 => self.store_float(Double, ft, address)?,
+            AddS | AddD => arithmetic(Operation::Add)?,
+            SubS | SubD => arithmetic(Operation::Subtract)?,
+            MulS | MulD => arithmetic(Operation::Multiply)?,
+            DivS | DivD => arithmetic(Operation::Divide)?,
+            SqrtS | SqrtD => arithmetic(Operation::SquareRoot)?,
+            CvtSD => self.exactly(Single, |unit| unit.convert(Double, x)).map(|it| self.set_float(Single, fd, it))?,
+            CvtDS => self.exactly(Double, |unit| unit.convert(Single, x)).map(|it| self.set_float(Double, fd, it))?,
+            CvtSW => {
+                self.exactly(Single, |unit| unit.convert_word(x as i32)).map(|it| self.set_float(Single, fd, it))?
+            }
+            CvtDW => self.set_double(fd, (x as i32).into()),
+            CvtWS | CvtWD => self.convert_to_word(None, format, fd, x)?,
+            RoundWS | RoundWD => self.convert_to_word(Some(Rounding::Nearest), format, fd, x)?,
+            TruncWS | TruncWD => self.convert_to_word(Some(Rounding::TowardZero), format, fd, x)?,
+            CeilWS | CeilWD => self.convert_to_word(Some(Rounding::Up), format, fd, x)?,
+            FloorWS | FloorWD => self.convert_to_word(Some(Rounding::Down), format, fd, x)?,
             _ => return common::execute(self, op, fields, pc),
         }
         Ok(Successor::Next)
     }
 
-    fn load_double(&mut self, number: u32, address: Address) -> Result<(), Cause> {
-        check_alignment(Access::Load, address, 8)?;
-        let (low, high) = (self.load(address, 4)?, self.load(address.offset(4), 4)?);
-        self.set_double(number, f64::from_bits(u64::from(high) << 32 | u64::from(low)));
-        Ok(())
-    }
-
-    fn store_double(&mut self, number: u32, address: Address) -> Result<(), Cause> {
-        check_alignment(Access::Store, address, 8)?;
-        let bits = self.double(number).to_bits();
-        self.store(address, 4, bits as u32)?;
-        self.store(address.offset(4), 4, (bits >> 32) as u32)
+    /// The fault of an access that has failed. One that begins in a good page fails where the next page starts.
+    #[cold]
+    fn missed(&self, access: Access, address: Address) -> Cause {
+        let right = if access == Access::Load { super::pages::READ } else { super::pages::WRITE };
+        Cause::OutOfRange { access, address: address.offset(self.memory.reach(address, 8, right) as i32) }
     }
 
     #[inline(always)]
-    fn execute_added(&mut self, added: Added, instruction: Instruction) -> Result<(), Cause> {
+    fn load_float(&mut self, format: Format, number: u32, address: Address) -> Result<(), Cause> {
+        let bits = match format {
+            Single => self.load(address, 4)?.into(),
+            Double => u64::from_le_bytes(self.memory.load(address).ok_or_else(|| self.missed(Access::Load, address))?),
+        };
+        self.set_float(format, number, bits);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn store_float(&mut self, format: Format, number: u32, address: Address) -> Result<(), Cause> {
+        let bits = self.float(format, number);
+        match format {
+            Single => self.store(address, 4, bits as u32),
+            Double => self.memory.store(address, bits.to_le_bytes()).ok_or_else(|| self.missed(Access::Store, address)),
+        }
+    }
+
+    /// Without a `rounding` of its own, it takes that of the status register.
+    fn convert_to_word(&mut self, rounding: Option<Rounding>, format: Format, to: u32, x: u64) -> Result<(), Cause> {
+        let word = self.exactly(format, |unit| {
+            unit.rounding = rounding.unwrap_or(unit.rounding);
+            unit.round_to_word(x)
+        })?;
+        self.set_float(Single, to, word);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn execute_added(&mut self, added: Added, format: Format, instruction: Instruction) -> Result<(), Cause> {
         let [s, t] = [S, T].map(|field| self.get(instruction.general(field)));
         let (lowest, d) = (instruction.field(A), instruction.field(D));
         let address = Address(s).offset(instruction.signed_immediate());
@@ -187,7 +226,9 @@ impl Process {
                 CYCLE_RESOLUTION => (T, 2),
                 _ => return Err(Cause::UndefinedInstruction { word: instruction.word }),
             },
+            // Linux cannot complete a misaligned `ll` or `sc`.
             Added::LoadLinked => {
+                check_alignment(Access::Load, address, 4)?;
                 let word = self.load(address, 4)?;
                 self.thread.link = address.0 | 1;
                 (T, word)
@@ -202,9 +243,49 @@ impl Process {
                 self.thread.link = 0;
                 (T, is_linked.into())
             }
-            other => unreachable!("{other:?} is an operation of coprocessor 1"),
+            Added::ReadStatus => {
+                (T, self.read_control(d).ok_or(Cause::UndefinedInstruction { word: instruction.word })?)
+            }
+            Added::WriteStatus => {
+                self.write_control(d, t).ok_or(Cause::UndefinedInstruction { word: instruction.word })?;
+                return self.trap_on_written_cause();
+            }
+            Added::LoadIndexed => return self.load_float(format, lowest, Address(s.wrapping_add(t))),
+            Added::StoreIndexed => return self.store_float(format, d, Address(s.wrapping_add(t))),
+            _ => return self.execute_added_arithmetic(added, format, instruction),
         };
         self.set(instruction.general(destination), result);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn execute_added_arithmetic(
+        &mut self,
+        added: Added,
+        format: Format,
+        instruction: Instruction,
+    ) -> Result<(), Cause> {
+        let [x, y, z] = [D, T, S].map(|field| self.float(format, instruction.field(field)));
+        let result = match added {
+            Added::Compare => {
+                let holds = self.compare(instruction.word & 15, format, x, y)?;
+                self.set(Register::flag(Operand::WriteFlag.extract(instruction.word)), holds.into());
+                return Ok(());
+            }
+            Added::Reciprocal => self.calculate(Operation::Reciprocal, format, x, 0)?,
+            Added::ReciprocalRoot => {
+                let root = self.calculate(Operation::SquareRoot, format, x, 0)?;
+                self.calculate(Operation::Reciprocal, format, root, 0)?
+            }
+            Added::MultiplyAdd { subtracts, negates } => {
+                let product = self.calculate(Operation::Multiply, format, x, y)?;
+                let sum =
+                    self.calculate(if subtracts { Operation::Subtract } else { Operation::Add }, format, product, z)?;
+                if negates { sum ^ format.sign() } else { sum }
+            }
+            other => unreachable!("{other:?} is not float arithmetic"),
+        };
+        self.set_float(format, instruction.field(A), result);
         Ok(())
     }
 }

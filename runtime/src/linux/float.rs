@@ -1,212 +1,147 @@
-//! Floating point by the architecture's manual, for the interpreter: rounding modes, conversions and legacy NaNs.
+//! Coprocessor 1 by the architecture's manual: its arithmetic, and its control and status register.
 //!
-//! In the usual mode the host's arithmetic gives the results, as it does in translated code, and raises no flag. In the
-//! others, which translated code leaves to the interpreter, software arithmetic gives the results and the flags. The C
-//! library's `fma` relies on those.
+//! Each operation adds its exceptions to the register's flags. The Cause field is written only by `ctc1`, since translated code cannot know it.
 
-use rustc_apfloat::ieee::{Double, Single};
-use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
+use std::cmp::Ordering;
 
 use super::Process;
-use crate::image::Address;
-use crate::mips::common::{System, check_alignment};
-use crate::mips::operand::Field::{self, A, D, S, T};
-use crate::mips::operand::Operand;
-use crate::mips::release2::{
-    Added, DEFAULT_DOUBLE_NAN, DEFAULT_SINGLE_NAN, Extended, FLAG_BITS, ROUNDING_MODE, STATUS_BITS,
-};
-use crate::mips::{Instruction, Op, Register};
-use crate::{Access, Cause};
+use super::ieee::{Format, INEXACT, Rounding, UNDERFLOW, Unit};
+use crate::Cause;
+use crate::mips::Register;
+use crate::mips::release2::{FLAG_BITS, ROUNDING_MODE, STATUS_BITS};
 
 /// What the implementation register says: singles, doubles and words.
 const IMPLEMENTATION: u32 = 0x0013_0000;
+
+/// Where the three fields of five exceptions lie in the status register.
+const FLAGS: u32 = 2;
+const ENABLES: u32 = 7;
+const CAUSE: u32 = 12;
+const EXCEPTIONS: u32 = 0x1f;
+const FLUSH_TO_ZERO: u32 = 1 << 24;
 const CAUSE_AND_FLAGS: u32 = 0x0003_f07c;
 const ENABLES_AND_MODE: u32 = 0x0000_0f83;
 
-/// Whether the result of one of MARS's operations depends on the mode, or can be a NaN or out of range.
-pub fn rounds(op: Op) -> bool {
-    use Op::*;
-    matches!(op, AddS | SubS | MulS | DivS | SqrtS | AddD | SubD | MulD | DivD | SqrtD | CvtSD | CvtDS | CvtSW)
-        || matches!(op, RoundWS | TruncWS | CeilWS | FloorWS | CvtWS | RoundWD | TruncWD | CeilWD | FloorWD | CvtWD)
-}
-
 #[derive(Clone, Copy)]
-enum Operation {
+pub(super) enum Operation {
     Add,
     Subtract,
     Multiply,
     Divide,
-}
-
-/// Singles are held as the doubles that equal them. One operation on those, rounded twice to nearest, gives the same as
-/// the single operation, since a double has more than twice the digits.
-#[derive(Clone, Copy)]
-struct Number {
-    value: f64,
-    is_double: bool,
+    /// Of the first operand, as the next is.
+    SquareRoot,
+    Reciprocal,
 }
 
 impl Process {
-    fn mode(&self) -> Round {
-        let modes = [Round::NearestTiesToEven, Round::TowardZero, Round::TowardPositive, Round::TowardNegative];
-        modes[(self.thread.float_status & ROUNDING_MODE) as usize]
+    /// The bits in `$f{number}`, and for a double in the next register too.
+    #[inline(always)]
+    pub(super) fn float(&self, format: Format, number: u32) -> u64 {
+        match format {
+            Format::Single => self.get(Register::float(number)).into(),
+            Format::Double => self.double(number).to_bits(),
+        }
     }
 
-    fn number(&self, instruction: Instruction, field: Field, is_double: bool) -> Number {
-        let register = instruction.field(field);
-        let value =
-            if is_double { self.double(register) } else { f32::from_bits(self.get(Register::float(register))).into() };
-        Number { value, is_double }
+    #[inline(always)]
+    pub(super) fn set_float(&mut self, format: Format, number: u32, bits: u64) {
+        match format {
+            Format::Single => self.set_float_bits(number, bits as u32),
+            Format::Double => self.set_double(number, f64::from_bits(bits)),
+        }
     }
 
-    fn put_number(&mut self, instruction: Instruction, Number { value, is_double }: Number, negates: bool) {
-        let register = instruction.field(A);
-        if is_double {
-            let bits = if value.is_nan() { DEFAULT_DOUBLE_NAN } else { value.to_bits() };
-            self.set_double(register, f64::from_bits(bits ^ u64::from(negates) << 63));
+    /// Does `work` in software by the status register's settings, and then flags or traps what it has raised.
+    pub(super) fn exactly(&mut self, format: Format, work: impl FnOnce(&mut Unit) -> u64) -> Result<u64, Cause> {
+        let status = self.thread.float_status;
+        let modes = [Rounding::Nearest, Rounding::TowardZero, Rounding::Up, Rounding::Down];
+        let mut unit = Unit {
+            format,
+            rounding: modes[(status & ROUNDING_MODE) as usize],
+            flushes: status & FLUSH_TO_ZERO != 0,
+            traps_underflow: status >> ENABLES & UNDERFLOW != 0,
+            raised: 0,
+        };
+        let result = work(&mut unit);
+        self.trap_if_enabled(unit.raised)?;
+        self.thread.float_status |= unit.raised << FLAGS;
+        Ok(result)
+    }
+
+    fn trap_if_enabled(&self, raised: u32) -> Result<(), Cause> {
+        match raised & self.thread.float_status >> ENABLES & EXCEPTIONS {
+            0 => Ok(()),
+            exceptions => Err(Cause::FloatException { exceptions }),
+        }
+    }
+
+    /// Traps if the program has written a cause whose exception is enabled. Linux clears it before it sends the signal.
+    pub(super) fn trap_on_written_cause(&mut self) -> Result<(), Cause> {
+        let status = self.thread.float_status;
+        self.thread.float_status &= !((status >> ENABLES & EXCEPTIONS) << CAUSE);
+        self.trap_if_enabled(status >> CAUSE)
+    }
+
+    #[inline(always)]
+    pub(super) fn calculate(&mut self, operation: Operation, format: Format, x: u64, y: u64) -> Result<u64, Cause> {
+        // A result well inside the range can only be inexact. Once that flag is set, as it soon is, the host's
+        // arithmetic will do. A single that is worked out as a double and rounded again comes out the same.
+        let settings = self.thread.float_status & (ENABLES_AND_MODE | INEXACT << FLAGS);
+        let (left, right) = (format.value(x), format.value(y));
+        let result = match operation {
+            Operation::Add => left + right,
+            Operation::Subtract => left - right,
+            Operation::Multiply => left * right,
+            Operation::Divide => left / right,
+            Operation::SquareRoot => left.sqrt(),
+            Operation::Reciprocal => 1.0 / left,
+        };
+        let (is_ordinary, bits) = match format {
+            Format::Single => {
+                let result = result as f32;
+                (result.abs() > f32::MIN_POSITIVE && result.is_finite(), result.to_bits().into())
+            }
+            Format::Double => (result.abs() > f64::MIN_POSITIVE && result.is_finite(), result.to_bits()),
+        };
+        if is_ordinary && settings == INEXACT << FLAGS {
+            Ok(bits)
         } else {
-            let bits = if value.is_nan() { DEFAULT_SINGLE_NAN } else { (value as f32).to_bits() };
-            self.set(Register::float(register), bits ^ u32::from(negates) << 31);
+            self.calculate_exactly(operation, format, x, y)
         }
     }
 
-    fn raise<V>(&mut self, result: StatusAnd<V>) -> V {
-        let flags = [Status::INEXACT, Status::UNDERFLOW, Status::OVERFLOW, Status::DIV_BY_ZERO, Status::INVALID_OP];
-        for (flag, bit) in flags.into_iter().zip(2..) {
-            self.thread.float_status |= u32::from(result.status.contains(flag)) << bit;
-        }
-        result.value
-    }
-
-    fn arithmetic(&mut self, operation: Operation, x: Number, y: Number) -> Number {
-        fn soft<F: Float>(operation: Operation, x: F, y: F, mode: Round) -> StatusAnd<F> {
-            match operation {
-                Operation::Add => x.add_r(y, mode),
-                Operation::Subtract => x.sub_r(y, mode),
-                Operation::Multiply => x.mul_r(y, mode),
-                Operation::Divide => x.div_r(y, mode),
-            }
-        }
-        let value = match (self.mode(), operation) {
-            (Round::NearestTiesToEven, Operation::Add) => x.value + y.value,
-            (Round::NearestTiesToEven, Operation::Subtract) => x.value - y.value,
-            (Round::NearestTiesToEven, Operation::Multiply) => x.value * y.value,
-            (Round::NearestTiesToEven, Operation::Divide) => x.value / y.value,
-            (mode, _) if x.is_double => {
-                from_double(self.raise(soft(operation, double(x.value), double(y.value), mode)))
-            }
-            (mode, _) => from_single(self.raise(soft(operation, single(x.value), single(y.value), mode))),
-        };
-        Number { value: if x.is_double { value } else { (value as f32).into() }, ..x }
-    }
-
-    fn narrow(&mut self, value: f64) -> Number {
-        let value = match self.mode() {
-            Round::NearestTiesToEven => (value as f32).into(),
-            mode => from_single(self.raise(double(value).convert_r(mode, &mut false))),
-        };
-        Number { value, is_double: false }
-    }
-
-    fn square_root(&mut self, x: Number) -> Number {
-        let (mut root, mode) = (x.value.sqrt(), self.mode());
-        if mode != Round::NearestTiesToEven && root.is_normal() {
-            // Scaled so that the remainder cannot underflow. Its sign says on which side the true root lies.
-            let scale = if x.value < 1e-200 { 2f64.powi(200) } else { 1.0 };
-            let excess = double(root * scale).mul_add(double(root * scale), double(-x.value * scale * scale)).value;
-            self.raise(if excess.is_zero() { Status::OK } else { Status::INEXACT }.and(()));
-            root = match (excess.is_zero(), excess.is_negative(), mode == Round::TowardPositive) {
-                (false, true, true) => root.next_up(),
-                (false, false, false) => root.next_down(),
-                _ => root,
-            };
-        }
-        if x.is_double { Number { value: root, ..x } } else { self.narrow(root) }
-    }
-
-    /// One of the operations for which [`rounds`] is true.
-    pub(super) fn execute_rounding(&mut self, instruction: Instruction) {
-        use Op::*;
-        let is_double = instruction.op.row().operands.contains(&Operand::ReadDouble(D));
-        let x = self.number(instruction, D, is_double);
-        let mut with = |operation| self.arithmetic(operation, x, self.number(instruction, T, is_double));
-        let result = match instruction.op {
-            AddS | AddD => with(Operation::Add),
-            SubS | SubD => with(Operation::Subtract),
-            MulS | MulD => with(Operation::Multiply),
-            DivS | DivD => with(Operation::Divide),
-            SqrtS | SqrtD => self.square_root(x),
-            CvtSD => self.narrow(x.value),
-            CvtDS => Number { is_double: true, ..x },
-            CvtSW => self.narrow((self.get(Register::float(instruction.field(D))) as i32).into()),
-            op => {
-                let whole = match (op, self.mode()) {
-                    (TruncWS | TruncWD, _) | (CvtWS | CvtWD, Round::TowardZero) => x.value.trunc(),
-                    (CeilWS | CeilWD, _) | (CvtWS | CvtWD, Round::TowardPositive) => x.value.ceil(),
-                    (FloorWS | FloorWD, _) | (CvtWS | CvtWD, Round::TowardNegative) => x.value.floor(),
-                    _ => x.value.round_ties_even(),
-                };
-                let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&whole);
-                return self
-                    .set(Register::float(instruction.field(A)), if fits { whole as i32 } else { i32::MAX } as u32);
-            }
-        };
-        self.put_number(instruction, result, false);
-    }
-
-    pub(super) fn execute_added_float(&mut self, added: Added, instruction: Extended) -> Result<(), Cause> {
-        let is_double = instruction.operands().iter().any(|operand| operand.is_double());
-        let [x, y, z] = [D, T, S].map(|field| self.number(*instruction, field, is_double));
-        let (general, one) = (instruction.general(T), Number { value: 1.0, is_double });
-        let undefined = Cause::UndefinedInstruction { word: instruction.word };
-        match added {
-            Added::ReadStatus => {
-                self.read_control(instruction.field(D)).map(|it| self.set(general, it)).ok_or(undefined)?
-            }
-            Added::WriteStatus => self.write_control(instruction.field(D), self.get(general)).ok_or(undefined)?,
-            Added::LoadIndexed | Added::StoreIndexed => self.access_indexed(added, instruction, is_double)?,
-            Added::Compare => {
-                let relation = match x.value.partial_cmp(&y.value) {
-                    None => 1,
-                    Some(std::cmp::Ordering::Equal) => 2,
-                    Some(std::cmp::Ordering::Less) => 4,
-                    Some(std::cmp::Ordering::Greater) => 0,
-                };
-                let flag = Register::flag(Operand::WriteFlag.extract(instruction.word));
-                self.set(flag, (instruction.word & relation != 0).into());
-            }
-            Added::Reciprocal | Added::ReciprocalRoot => {
-                let divisor = if added == Added::Reciprocal { x } else { self.square_root(x) };
-                let quotient = self.arithmetic(Operation::Divide, one, divisor);
-                self.put_number(*instruction, quotient, false);
-            }
-            Added::MultiplyAdd { subtracts, negates } => {
-                let product = self.arithmetic(Operation::Multiply, x, y);
-                let sum = self.arithmetic(if subtracts { Operation::Subtract } else { Operation::Add }, product, z);
-                self.put_number(*instruction, sum, negates);
-            }
-            other => unreachable!("{other:?} is an integer operation"),
-        }
-        Ok(())
-    }
-
-    fn access_indexed(&mut self, added: Added, instruction: Extended, is_double: bool) -> Result<(), Cause> {
-        let [base, index] = [S, T].map(|field| self.get(instruction.general(field)));
-        let (address, words) = (Address(base.wrapping_add(index)), 1 + u32::from(is_double));
-        let (access, field) = if added == Added::LoadIndexed { (Access::Load, A) } else { (Access::Store, D) };
-        check_alignment(access, address, 4 * words)?;
-        (0..words).try_for_each(|word| {
-            let (register, address) =
-                (Register::float(instruction.field(field) + word), address.offset(4 * word as i32));
-            match access {
-                Access::Load => self.load(address, 4).map(|bits| self.set(register, bits)),
-                Access::Store => self.store(address, 4, self.get(register)),
+    #[inline(never)]
+    fn calculate_exactly(&mut self, operation: Operation, format: Format, x: u64, y: u64) -> Result<u64, Cause> {
+        self.exactly(format, |unit| match operation {
+            Operation::Add => unit.add(x, y),
+            Operation::Subtract => unit.add(x, y ^ format.sign()),
+            Operation::Multiply => unit.multiply(x, y),
+            Operation::Divide => unit.divide(x, y),
+            Operation::SquareRoot => unit.square_root(x),
+            Operation::Reciprocal => {
+                let one = unit.convert_word(1);
+                unit.divide(one, x)
             }
         })
     }
 
+    /// Whether `c.cond` holds. The condition's bits stand for unordered, equal and less, and for signalling on any NaN.
+    #[inline(always)]
+    pub(super) fn compare(&mut self, condition: u32, format: Format, x: u64, y: u64) -> Result<bool, Cause> {
+        let relation = match format.value(x).partial_cmp(&format.value(y)) {
+            None => self.exactly(format, |unit| {
+                unit.compare_unordered(x, y, condition & 8 != 0);
+                1
+            })? as u32,
+            Some(Ordering::Equal) => 2,
+            Some(Ordering::Less) => 4,
+            Some(Ordering::Greater) => 0,
+        };
+        Ok(condition & relation != 0)
+    }
+
     /// Registers 25, 26 and 28 are views of parts of 31.
-    fn read_control(&self, number: u32) -> Option<u32> {
+    pub(super) fn read_control(&self, number: u32) -> Option<u32> {
         let (status, flags) = (self.thread.float_status, (0..8).map(|flag| self.get(Register::flag(flag))));
         match number {
             0 => Some(IMPLEMENTATION),
@@ -218,7 +153,7 @@ impl Process {
         }
     }
 
-    fn write_control(&mut self, number: u32, value: u32) -> Option<()> {
+    pub(super) fn write_control(&mut self, number: u32, value: u32) -> Option<()> {
         let status = self.thread.float_status;
         self.thread.float_status = match number {
             25 => status,
@@ -232,20 +167,4 @@ impl Process {
         }
         Some(())
     }
-}
-
-fn double(value: f64) -> Double {
-    Double::from_bits(value.to_bits().into())
-}
-
-fn single(value: f64) -> Single {
-    Single::from_bits((value as f32).to_bits().into())
-}
-
-fn from_double(value: Double) -> f64 {
-    f64::from_bits(value.to_bits() as u64)
-}
-
-fn from_single(value: Single) -> f64 {
-    f32::from_bits(value.to_bits() as u32).into()
 }

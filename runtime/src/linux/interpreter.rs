@@ -1,11 +1,16 @@
 //! The interpreter of a process: its loop, and its cache of decoded instructions.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Process;
 use super::execute::{self, Decoded};
-use super::pages::{EXECUTE, WRITE};
+use super::pages::{EXECUTE, PAGE_BYTES, SHARED, WRITE};
 use crate::image::{Address, Executable};
 use crate::mips::common::Successor;
-use crate::{Cause, Ending, Fault, Interruption};
+use crate::{Cause, Ending, Interruption};
+
+/// How many instructions that lie outside the text, or can be written, are kept decoded.
+const RECENT_COUNT: usize = 1 << 14;
 
 /// Why an instruction did not simply lead to another.
 pub(super) enum Event {
@@ -17,6 +22,8 @@ pub(super) enum Event {
 pub(super) struct DecodedText {
     start: Address,
     slots: Vec<Decoded>,
+    /// For other code, such as a JIT compiler's: by the low bits of an address, what last ran there, with its word.
+    recent: Vec<Option<(Address, u32, Decoded)>>,
 }
 
 impl DecodedText {
@@ -25,7 +32,11 @@ impl DecodedText {
         let count =
             executable.text.last().map_or(0, |last| (last.start.0 - start.0) as usize / 4 + last.contents.len());
         // Zeroed memory costs nothing until it is touched, and most of a program never runs.
-        Self { start, slots: bytemuck::zeroed_vec(count) }
+        Self { start, slots: bytemuck::zeroed_vec(count), recent: Vec::new() }
+    }
+
+    pub fn forget(&mut self) {
+        self.slots = bytemuck::zeroed_vec(self.slots.len());
     }
 
     /// A misaligned address gives an index far beyond the end.
@@ -39,44 +50,43 @@ impl Process {
     /// See [`crate::Machine::run`]. `pause_at` is never asked while a delayed jump is pending.
     pub fn run(&mut self, until_steps: u64, mut pause_at: impl FnMut(Address) -> bool) -> Option<Ending> {
         self.host.resume();
-        while self.steps < until_steps {
-            self.run_until_event(until_steps, &mut pause_at);
-            let outcome = match self.event.take()? {
-                Event::SystemCall => self.syscall(),
-                Event::Interrupted(interruption) => Err(interruption),
+        // After a system call, a fault or a signal, the program may go on elsewhere than at the next instruction.
+        let mut has_jumped = false;
+        loop {
+            match self.deliver_signals() {
+                Ok(has_entered_handler) => has_jumped |= has_entered_handler,
+                Err(ending) => return Some(ending),
+            }
+            if has_jumped && pause_at(self.pc) || self.steps >= until_steps {
+                return None;
+            }
+            let (start, pause) = (self.steps, self.steps.saturating_add(self.steps_to_next_poll()).min(until_steps));
+            let has_paused = self.run_until_event(pause, &mut pause_at);
+            self.note_interpreted(self.steps - start);
+            let next = self.pc.offset(4);
+            let outcome = match self.event.take() {
+                None if has_paused => return None,
+                None => Ok(()),
+                Some(Event::SystemCall) => self.syscall(),
+                Some(Event::Interrupted(interruption)) => Err(interruption),
             };
             match outcome {
-                Ok(()) => match self.delayed_jump.take() {
-                    None => self.pc = self.pc.offset(4),
-                    Some(target) => {
-                        self.pc = target;
-                        if pause_at(target) {
-                            break;
-                        }
-                    }
-                },
-                Err(_) if self.host.is_waiting() => {
+                Err(Interruption::End(Ending::Suspended)) => {
                     // The read has changed nothing, and begins again when the run is resumed.
                     self.steps -= 1;
-                    break;
+                    return None;
                 }
-                Err(interruption) => return self.interrupt(interruption),
+                Err(interruption) if let Some(ending) = self.interrupt(interruption.clone()) => return Some(ending),
+                _ => has_jumped = self.pc != next && self.pc != next.offset(-4),
             }
         }
-        None
     }
 
-    /// Deals with an interruption of the instruction at `self.pc`.
-    pub fn interrupt(&mut self, interruption: Interruption) -> Option<Ending> {
-        Some(match interruption {
-            Interruption::Exception(cause) => Ending::Fault(Fault { pc: self.pc, cause }),
-            Interruption::End(ending) => ending,
-        })
-    }
-
-    /// Runs until it is time to pause, or until the instruction at `self.pc` leaves an event.
+    /// Runs until `until_steps`, or a signal has arrived, or the instruction at `self.pc` leaves an event, or `pause_at`
+    /// says so. Gives `true` for the last.
     #[inline(never)]
-    fn run_until_event(&mut self, until_steps: u64, pause_at: &mut dyn FnMut(Address) -> bool) {
+    fn run_until_event(&mut self, until_steps: u64, pause_at: &mut dyn FnMut(Address) -> bool) -> bool {
+        let (arrivals, mut has_paused) = (self.kernel.arrivals(), false);
         let (mut pc, mut delayed_jump, mut steps_left) = (self.pc, self.delayed_jump, until_steps - self.steps);
         while steps_left > 0 {
             let (execute, fields) = match self.text.slots.get(self.text.index(pc)) {
@@ -102,11 +112,13 @@ impl Process {
                 (_, Some(target)) | (Successor::Resume(target), None) => target,
             };
             delayed_jump = None;
-            if pause_at(pc) {
+            has_paused = pause_at(pc);
+            if has_paused || arrivals.load(Relaxed) {
                 break;
             }
         }
         (self.pc, self.delayed_jump, self.steps) = (pc, delayed_jump, until_steps - steps_left);
+        has_paused
     }
 
     /// The instruction at `pc`. If no code lies there, this leaves the event.
@@ -118,11 +130,15 @@ impl Process {
             self.hold(Cause::BadJump.into());
             return None;
         };
-        let (decoded, index) = (execute::decode(word, pc), self.text.index(pc));
-        // A word that can be written may change, and so is decoded each time.
-        if let (Some(slot), false) = (self.text.slots.get_mut(index), self.memory.allows(pc, WRITE)) {
-            *slot = decoded;
+        let (index, may_change) = (self.text.index(pc), self.memory.flags(pc.0 / PAGE_BYTES) & (WRITE | SHARED) != 0);
+        if let (Some(slot), false) = (self.text.slots.get_mut(index), may_change) {
+            *slot = execute::decode(word, pc);
+            return Some(*slot);
         }
+        self.text.recent.resize(RECENT_COUNT, None);
+        let recent = &mut self.text.recent[pc.0 as usize / 4 % RECENT_COUNT];
+        recent.take_if(|&mut (at, known, _)| (at, known) != (pc, word));
+        let &mut (.., decoded) = recent.get_or_insert_with(|| (pc, word, execute::decode(word, pc)));
         Some(decoded)
     }
 

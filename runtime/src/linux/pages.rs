@@ -2,152 +2,347 @@
 //!
 //! The interpreter asks this table. Translated code relies on the host's protection, which is kept the same.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 
-use crate::image::{Address, ByteOrder};
-use crate::platform::memory::{Protection, Reservation};
+use serde::{Deserialize, Serialize};
 
-/// MIPS Linux allows pages of this size, and every host can protect them.
-pub const PAGE_BYTES: u32 = 1 << 16;
-const PAGE_COUNT: usize = 1 << 16;
+use crate::image::{Address, ByteOrder};
+use crate::platform::memory::{self, Protection, Reservation};
+
+/// The unit of the table. On a host with larger pages, a process is told that size, and its calls work on those.
+pub const PAGE_BYTES: u32 = 1 << 12;
+const PAGE_COUNT: usize = 1 << 20;
 
 /// What may be done with a page, in the bits that `mmap` takes.
 pub const READ: u8 = 1;
 pub const WRITE: u8 = 2;
 pub const EXECUTE: u8 = 4;
+pub(super) const RIGHTS: u8 = READ | WRITE | EXECUTE;
 const MAPPED: u8 = 8;
+/// Other processes, or a file, see what is written there.
+pub(super) const SHARED: u8 = 16;
+/// The host has mapped a file there.
+pub(super) const FILE: u8 = 32;
+/// A page of a file that may lie past its end, where a touch would end the host's process.
+const UNVERIFIED: u8 = 64;
+/// It holds bytes of the executable.
+pub(super) const LOADED: u8 = 128;
+
+type Page = [u8; PAGE_BYTES as usize];
 
 enum Backing {
     Reserved(Reservation),
-    /// Where the reservation was refused: a block for each mapped page.
-    Allocated(Vec<Vec<u8>>),
+    /// Where the reservation was refused: a block for each mapped page, by its number.
+    Allocated(Vec<Option<Box<Page>>>),
 }
+
+/// Some pages as they once were, by their numbers: the flags, and the contents unless those are all zero.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Journal(BTreeMap<u32, (u8, Vec<u8>)>);
 
 pub struct Pages {
     pub byte_order: ByteOrder,
-    rights: Box<[u8]>,
+    flags: Box<[Cell<u8>; PAGE_COUNT]>,
     backing: Backing,
+    /// The host's address of guest address 0, or 0 without a reservation.
+    base: usize,
+    /// The flags that allow a quick read and a quick write. They match no page while all must take the slow way.
+    quick: [u8; 2],
+    mapped_count: u32,
+    has_files: bool,
+    journal: Option<Journal>,
+    /// The pages of the executable's text and of the first stack, and whether each range has changed.
+    pub(super) text: Watched,
+    pub(super) stack: Watched,
+}
+
+/// Pages that decoded or translated code takes to be always there with these rights.
+#[derive(Default)]
+pub(super) struct Watched {
+    pub pages: Range<u32>,
+    pub has_changed: bool,
+}
+
+impl Watched {
+    fn note(&mut self, pages: &Range<u32>, is_change: bool) {
+        self.has_changed |= is_change && pages.start.max(self.pages.start) < pages.end.min(self.pages.end);
+    }
 }
 
 impl Pages {
     pub fn new(byte_order: ByteOrder) -> Self {
-        let backing =
-            Reservation::new().map_or_else(|| Backing::Allocated(vec![Vec::new(); PAGE_COUNT]), Backing::Reserved);
-        Self { byte_order, rights: vec![0; PAGE_COUNT].into(), backing }
+        Self::backed_by(Reservation::new().map_or(Backing::Allocated(Vec::new()), Backing::Reserved), byte_order)
+    }
+
+    fn backed_by(backing: Backing, byte_order: ByteOrder) -> Self {
+        let base = if let Backing::Reserved(it) = &backing { it.base().expose_provenance() } else { 0 };
+        let mut pages = Self {
+            byte_order,
+            flags: bytemuck::zeroed_box(),
+            backing,
+            base,
+            quick: [0; 2],
+            mapped_count: 0,
+            has_files: false,
+            journal: None,
+            text: Watched::default(),
+            stack: Watched::default(),
+        };
+        pages.choose_quick_flags();
+        pages
+    }
+
+    fn choose_quick_flags(&mut self) {
+        let is_direct = self.base != 0;
+        let flags = |right, is_quick| if is_quick { right } else { u8::MAX };
+        self.quick = [flags(READ, is_direct), flags(WRITE, is_direct && self.journal.is_none())];
     }
 
     pub fn native_base(&self) -> Option<*mut u8> {
-        if let Backing::Reserved(reservation) = &self.backing { Some(reservation.base()) } else { None }
+        self.reservation().map(Reservation::base)
     }
 
-    /// A byte for each page.
-    pub fn rights(&self) -> &[u8] {
-        &self.rights
+    pub(super) fn reservation(&self) -> Option<&Reservation> {
+        if let Backing::Reserved(reservation) = &self.backing { Some(reservation) } else { None }
     }
 
-    pub fn is_mapped(&self, page: u32) -> bool {
-        self.rights[page as usize] != 0
+    pub(super) fn flags(&self, page: u32) -> u8 {
+        self.flags[page as usize].get()
     }
 
+    pub(super) fn is_mapped(&self, page: u32) -> bool {
+        self.flags(page) != 0
+    }
+
+    pub(super) fn mapped_bytes(&self) -> u64 {
+        u64::from(self.mapped_count) * u64::from(PAGE_BYTES)
+    }
+
+    /// Whether the page has that right, though it may still lie past the end of its file.
     pub fn allows(&self, address: Address, right: u8) -> bool {
-        self.rights[(address.0 / PAGE_BYTES) as usize] & right != 0
+        self.flags(address.0 / PAGE_BYTES) & right != 0
     }
 
-    /// Maps the pages that are not mapped yet, as zeros, and gives all of them these rights. Says whether it could.
-    pub fn protect(&mut self, pages: Range<u32>, rights: u8) -> bool {
+    /// Maps the pages that are not mapped yet, as zeros, and gives all of them these rights.
+    pub(super) fn protect(&mut self, pages: Range<u32>, rights: u8) -> io::Result<()> {
         // As on the hardware, whatever can be written or run can be read.
-        let rights = MAPPED | rights | if rights == 0 { 0 } else { READ };
+        let rights = rights | if rights == 0 { 0 } else { READ };
+        self.record(pages.clone());
+        self.open_on_host(pages.clone(), rights)?;
+        self.text.note(&pages, rights != READ | EXECUTE);
+        self.stack.note(&pages, rights & WRITE == 0);
+        self.set_flags(pages, |old| old & !RIGHTS | MAPPED | rights);
+        Ok(())
+    }
+
+    /// Notes what mapped pages hold, as [`SHARED`] or [`LOADED`].
+    pub(super) fn mark(&mut self, pages: Range<u32>, kind: u8) {
+        let unverified = if kind & FILE == 0 { 0 } else { UNVERIFIED };
+        self.has_files |= kind & FILE != 0;
+        self.set_flags(pages, |old| old | kind | unverified);
+    }
+
+    /// Has the host map a file at that offset over free pages, or else zeros.
+    pub(super) fn map_on_host(
+        &mut self,
+        pages: Range<u32>,
+        rights: u8,
+        is_shared: bool,
+        file: Option<(&File, u64)>,
+    ) -> io::Result<()> {
+        self.record(pages.clone());
+        let reservation = self.reservation().ok_or(ErrorKind::Unsupported)?;
+        reservation.map(addresses(&pages), protection(rights), is_shared, file)?;
+        self.protect(pages.clone(), rights)?;
+        self.mark(pages, if is_shared { SHARED } else { 0 } | if file.is_some() { FILE } else { 0 });
+        Ok(())
+    }
+
+    /// If the host cannot do it, as when it has too many mappings, the pages stay as they were.
+    pub(super) fn unmap(&mut self, pages: Range<u32>) -> io::Result<()> {
+        self.record(pages.clone());
+        match &mut self.backing {
+            Backing::Reserved(reservation) => reservation.discard(addresses(&pages))?,
+            Backing::Allocated(blocks) => {
+                blocks.iter_mut().take(pages.end as usize).skip(pages.start as usize).for_each(|block| *block = None);
+            }
+        }
+        self.text.note(&pages, true);
+        self.stack.note(&pages, true);
+        self.set_flags(pages, |_| 0);
+        Ok(())
+    }
+
+    /// Some file has become shorter, so any page of a file may now lie past its end.
+    pub(super) fn doubt_files(&mut self) {
+        for flags in self.flags.iter().take(if self.has_files { PAGE_COUNT } else { 0 }) {
+            if flags.get() & FILE != 0 {
+                flags.set(flags.get() | UNVERIFIED);
+            }
+        }
+    }
+
+    fn set_flags(&mut self, pages: Range<u32>, change: impl Fn(u8) -> u8) {
+        for flags in &self.flags[pages.start as usize..pages.end as usize] {
+            let old = flags.replace(change(flags.get()));
+            self.mapped_count = self.mapped_count + u32::from(flags.get() != 0) - u32::from(old != 0);
+        }
+    }
+
+    fn open_on_host(&mut self, pages: Range<u32>, rights: u8) -> io::Result<()> {
         match &mut self.backing {
             Backing::Reserved(reservation) => {
-                let protection = match (rights & READ, rights & WRITE) {
-                    (0, _) => Protection::Closed,
-                    (_, 0) => Protection::Read,
-                    _ => Protection::ReadWrite,
-                };
-                if !reservation.protect(addresses(&pages), protection) {
-                    return false;
+                reservation.protect(addresses(&pages), protection(rights))?;
+                // A page of the host's that also holds other pages keeps the rights of those.
+                let size = memory::page_bytes() / PAGE_BYTES;
+                for edge in [pages.start, pages.end].into_iter().filter(|edge| edge % size != 0) {
+                    let whole = edge / size * size..edge / size * size + size;
+                    let others = whole.clone().filter(|page| !pages.contains(page));
+                    let all = others.fold(rights, |all, page| all | self.flags[page as usize].get());
+                    reservation.protect(addresses(&whole), protection(all))?;
                 }
             }
-            Backing::Allocated(blocks) => {
-                for block in blocks[indexes(&pages)].iter_mut().filter(|block| block.is_empty()) {
-                    if block.try_reserve_exact(PAGE_BYTES as usize).is_err() {
-                        return false;
-                    }
-                    block.resize(PAGE_BYTES as usize, 0);
+            Backing::Allocated(blocks) if rights != 0 => {
+                blocks.resize(blocks.len().max(pages.end as usize), None);
+                for block in blocks[pages.start as usize..pages.end as usize].iter_mut().filter(|it| it.is_none()) {
+                    *block = Some(bytemuck::try_zeroed_box().or(Err(ErrorKind::OutOfMemory))?);
                 }
             }
+            Backing::Allocated(_) => {}
         }
-        self.rights[indexes(&pages)].fill(rights);
-        true
+        Ok(())
     }
 
-    pub fn unmap(&mut self, pages: Range<u32>) {
-        self.rights[indexes(&pages)].fill(0);
-        match &mut self.backing {
-            Backing::Reserved(reservation) => reservation.discard(addresses(&pages)),
-            Backing::Allocated(blocks) => blocks[indexes(&pages)].fill(Vec::new()),
+    /// Whether the page can be touched in that way now.
+    fn can(&self, page: u32, right: u8) -> bool {
+        let (flags, start) = (&self.flags[page as usize], page * PAGE_BYTES);
+        if flags.get() & (right | UNVERIFIED) == right | UNVERIFIED
+            && self.reservation().is_some_and(|it| it.is_backed(start))
+        {
+            flags.set(flags.get() & !UNVERIFIED);
         }
+        flags.get() & (right | UNVERIFIED) == right
+    }
+
+    /// How many of `length` bytes from `address` on can be touched in that way.
+    pub(super) fn reach(&self, address: Address, length: usize, right: u8) -> usize {
+        let end = (u64::from(address.0) + length as u64).min(1 << 32);
+        let mut pages = address.0 / PAGE_BYTES..end.div_ceil(PAGE_BYTES.into()) as u32;
+        let stop = pages.find(|&page| !self.can(page, right)).map_or(end, |page| (page * PAGE_BYTES).into());
+        stop.saturating_sub(address.0.into()) as usize
     }
 
     /// The bytes from `address` to the end of its page, if they can be read.
-    #[inline]
     pub fn bytes_from(&self, address: Address) -> Option<&[u8]> {
-        let offset = (address.0 % PAGE_BYTES) as usize;
-        self.allows(address, READ).then(|| match &self.backing {
-            // SAFETY: the page is open to the host, and nothing changes it while `self` is borrowed.
-            Backing::Reserved(reservation) => unsafe {
-                std::slice::from_raw_parts(reservation.base().add(address.0 as usize), PAGE_BYTES as usize - offset)
+        let (page, offset) = (address.0 / PAGE_BYTES, (address.0 % PAGE_BYTES) as usize);
+        self.can(page, READ).then_some(())?;
+        Some(match &self.backing {
+            // SAFETY: the page is open to the host, and this process does not change it while `self` is borrowed.
+            Backing::Reserved(_) => unsafe {
+                std::slice::from_raw_parts(self.host(address), size_of::<Page>() - offset)
             },
-            Backing::Allocated(blocks) => &blocks[(address.0 / PAGE_BYTES) as usize][offset..],
+            Backing::Allocated(blocks) => &blocks[page as usize].as_ref()?[offset..],
         })
     }
 
-    #[inline]
-    pub fn bytes_from_mut(&mut self, address: Address) -> Option<&mut [u8]> {
-        let offset = (address.0 % PAGE_BYTES) as usize;
-        self.allows(address, WRITE).then(|| match &mut self.backing {
-            // SAFETY: the page is open to the host for writing, and nothing else uses it while `self` is borrowed.
-            Backing::Reserved(reservation) => unsafe {
-                std::slice::from_raw_parts_mut(reservation.base().add(address.0 as usize), PAGE_BYTES as usize - offset)
-            },
-            Backing::Allocated(blocks) => &mut blocks[(address.0 / PAGE_BYTES) as usize][offset..],
+    pub(super) fn bytes_from_mut(&mut self, address: Address) -> Option<&mut [u8]> {
+        let (page, offset, start) = (address.0 / PAGE_BYTES, (address.0 % PAGE_BYTES) as usize, self.host(address));
+        self.can(page, WRITE).then(|| self.record(page..page + 1))?;
+        Some(match &mut self.backing {
+            // SAFETY: the page is open to the host for writing, and nothing else here uses it while `self` is borrowed.
+            Backing::Reserved(_) => unsafe { std::slice::from_raw_parts_mut(start, size_of::<Page>() - offset) },
+            Backing::Allocated(blocks) => &mut blocks[page as usize].as_mut()?[offset..],
         })
     }
 
-    /// Reads `size` bytes (1, 2 or 4).
-    #[inline]
-    pub fn read(&self, address: Address, size: u32) -> Option<u32> {
-        let bytes = self.bytes_from(address).filter(|_| address.0 & (size - 1) == 0)?;
-        match size {
-            1 => bytes.first().map(|&byte| byte.into()),
-            2 => bytes.first_chunk().map(|&half| u16::from_le_bytes(half).into()),
-            _ => bytes.first_chunk().map(|&word| u32::from_le_bytes(word)),
-        }
+    #[inline(always)]
+    fn host(&self, address: Address) -> *mut u8 {
+        std::ptr::with_exposed_provenance_mut(self.base.wrapping_add(address.0 as usize))
     }
 
-    #[inline]
-    pub fn write(&mut self, address: Address, size: u32, value: u32) -> Option<()> {
-        let bytes = self.bytes_from_mut(address).filter(|_| address.0 & (size - 1) == 0)?;
-        match size {
-            1 => *bytes.first_mut()? = value as u8,
-            2 => *bytes.first_chunk_mut()? = (value as u16).to_le_bytes(),
-            _ => *bytes.first_chunk_mut()? = value.to_le_bytes(),
-        }
+    /// Where `size` bytes lie, if they are in one page that needs no more than a test of its flags.
+    #[inline(always)]
+    fn quick_place(&self, address: Address, size: usize, right: u8) -> Option<*mut u8> {
+        let is_open =
+            self.flags(address.0 / PAGE_BYTES) & (right | UNVERIFIED) == self.quick[usize::from(right == WRITE)];
+        (is_open && address.0 % PAGE_BYTES <= PAGE_BYTES - size as u32).then(|| self.host(address))
+    }
+
+    /// Reads the number of `N` bytes at any address, as little-endian bytes.
+    #[inline(always)]
+    pub(super) fn load<const N: usize>(&self, address: Address) -> Option<[u8; N]> {
+        let bytes = match self.quick_place(address, N, READ) {
+            // SAFETY: the bytes lie in one page that is open to the host.
+            Some(place) => unsafe { place.cast::<[u8; N]>().read() },
+            None => self.load_slowly(address)?,
+        };
+        Some(self.byte_order.arrange(bytes))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn load_slowly<const N: usize>(&self, address: Address) -> Option<[u8; N]> {
+        let within_page = self.bytes_from(address)?.first_chunk().copied();
+        within_page.or_else(|| self.copy_out(address, N)?.first_chunk().copied())
+    }
+
+    #[inline(always)]
+    pub(super) fn store<const N: usize>(&mut self, address: Address, little_endian: [u8; N]) -> Option<()> {
+        let bytes = self.byte_order.arrange(little_endian);
+        let Some(place) = self.quick_place(address, N, WRITE) else { return self.store_slowly(address, bytes) };
+        // SAFETY: the bytes lie in one page that is open to the host for writing.
+        unsafe { place.cast::<[u8; N]>().write(bytes) };
         Some(())
     }
 
+    #[cold]
+    #[inline(never)]
+    fn store_slowly<const N: usize>(&mut self, address: Address, bytes: [u8; N]) -> Option<()> {
+        self.copy_in(address, &bytes)
+    }
+
+    /// Reads `size` bytes (1, 2 or 4) at any address.
+    #[inline(always)]
+    pub fn read(&self, address: Address, size: u32) -> Option<u32> {
+        match size {
+            1 => self.load(address).map(|[byte]| byte.into()),
+            2 => self.load(address).map(|half| u16::from_le_bytes(half).into()),
+            _ => self.load(address).map(u32::from_le_bytes),
+        }
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, address: Address, size: u32, value: u32) -> Option<()> {
+        match size {
+            1 => self.store(address, [value as u8]),
+            2 => self.store(address, (value as u16).to_le_bytes()),
+            _ => self.store(address, value.to_le_bytes()),
+        }
+    }
+
     /// `length` bytes, unless some cannot be read.
-    pub fn copy_out(&self, address: Address, length: usize) -> Option<Vec<u8>> {
-        let mut copy = Vec::new();
+    pub fn copy_out(&self, address: Address, length: usize) -> Option<Cow<'_, [u8]>> {
+        (self.reach(address, length, READ) == length).then_some(())?;
+        if self.base != 0 {
+            // SAFETY: all the pages are open to the host, and this process does not change them during the borrow.
+            return Some(unsafe { std::slice::from_raw_parts(self.host(address), length) }.into());
+        }
+        let mut copy = Vec::with_capacity(length);
         while copy.len() < length {
             let piece = self.bytes_from(address.offset(copy.len() as i32))?;
             copy.extend_from_slice(&piece[..piece.len().min(length - copy.len())]);
         }
-        Some(copy)
+        Some(copy.into())
     }
 
-    /// Stops at the first page that cannot be written.
-    pub fn copy_in(&mut self, mut address: Address, mut bytes: &[u8]) -> Option<()> {
+    /// Writes all of `bytes`, or none.
+    pub(super) fn copy_in(&mut self, mut address: Address, mut bytes: &[u8]) -> Option<()> {
+        (self.reach(address, bytes.len(), WRITE) == bytes.len()).then_some(())?;
         while !bytes.is_empty() {
             let room = self.bytes_from_mut(address)?;
             let (piece, rest) = bytes.split_at(room.len().min(bytes.len()));
@@ -156,13 +351,83 @@ impl Pages {
         }
         Some(())
     }
+
+    /// Lets `fill` write at `address`, in as many of `length` bytes as can be written. It says how many it has filled.
+    pub(super) fn fill<E>(
+        &mut self,
+        address: Address,
+        length: usize,
+        fill: impl FnOnce(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<usize, E> {
+        let length = self.reach(address, length, WRITE);
+        if self.quick[1] == WRITE {
+            // SAFETY: all the pages are open to the host for writing, and `self` is borrowed for as long.
+            return fill(unsafe { std::slice::from_raw_parts_mut(self.host(address), length) });
+        }
+        let mut buffer = vec![0; length];
+        fill(&mut buffer).inspect(|&count| _ = self.copy_in(address, &buffer[..count]))
+    }
+
+    /// From now on, each page is noted as it is before it first changes. Only the interpreter's stores are seen.
+    pub fn begin_journal(&mut self) {
+        self.journal = Some(Journal::default());
+        self.choose_quick_flags();
+    }
+
+    pub fn take_journal(&mut self) -> Journal {
+        let journal = self.journal.take().unwrap_or_default();
+        self.choose_quick_flags();
+        journal
+    }
+
+    /// Exchanges the journal's pages with those in memory: once undoes the changes, and twice redoes them.
+    pub fn swap_journal(&mut self, journal: &mut Journal) -> io::Result<()> {
+        for (&page, entry) in &mut journal.0 {
+            let (flags, contents) = std::mem::replace(entry, self.snapshot(page));
+            // What a shared page holds belongs to others too.
+            if self.flags(page) & SHARED == 0 && self.protect(page..page + 1, READ | WRITE).is_ok() {
+                let place = self.bytes_from_mut(Address(page * PAGE_BYTES)).unwrap_or_default();
+                place
+                    .iter_mut()
+                    .zip(contents.into_iter().chain(std::iter::repeat(0)))
+                    .for_each(|(to, from)| *to = from);
+            }
+            self.protect(page..page + 1, flags & RIGHTS)?;
+            self.set_flags(page..page + 1, |_| flags);
+        }
+        Ok(())
+    }
+
+    /// The pages that have changed since the journal began, as they are now.
+    #[cfg(unix)]
+    pub(super) fn changes(&self) -> Journal {
+        let changed = self.journal.iter().flat_map(|journal| journal.0.keys());
+        Journal(changed.map(|&page| (page, self.snapshot(page))).collect())
+    }
+
+    fn snapshot(&self, page: u32) -> (u8, Vec<u8>) {
+        let contents = self.bytes_from(Address(page * PAGE_BYTES)).filter(|it| it.iter().any(|&byte| byte != 0));
+        (self.flags(page), contents.unwrap_or_default().into())
+    }
+
+    fn record(&mut self, pages: Range<u32>) {
+        let Some(mut journal) = self.journal.take() else { return };
+        for page in pages {
+            journal.0.entry(page).or_insert_with(|| self.snapshot(page));
+        }
+        self.journal = Some(journal);
+    }
 }
 
-fn indexes(pages: &Range<u32>) -> Range<usize> {
-    pages.start as usize..pages.end as usize
+fn protection(rights: u8) -> Protection {
+    match (rights & RIGHTS, rights & WRITE) {
+        (0, _) => Protection::Closed,
+        (_, 0) => Protection::Read,
+        _ => Protection::ReadWrite,
+    }
 }
 
-fn addresses(pages: &Range<u32>) -> Range<u64> {
+pub(super) fn addresses(pages: &Range<u32>) -> Range<u64> {
     u64::from(pages.start) * u64::from(PAGE_BYTES)..u64::from(pages.end) * u64::from(PAGE_BYTES)
 }
 
@@ -170,19 +435,47 @@ fn addresses(pages: &Range<u32>) -> Range<u64> {
 mod tests {
     use super::*;
 
+    /// Two runs of pages that are whole pages of any host's, and an address just before they meet.
+    const LOW: Range<u32> = 16..32;
+    const HIGH: Range<u32> = 32..48;
+    const ACROSS: Address = Address(32 * PAGE_BYTES - 2);
+
+    fn both_backings() -> [Pages; 2] {
+        [Pages::new(ByteOrder::Big), Pages::backed_by(Backing::Allocated(Vec::new()), ByteOrder::Big)].map(
+            |mut pages| {
+                pages.protect(LOW.start..HIGH.end, READ | WRITE).unwrap();
+                pages.write(ACROSS, 4, 0x0102_0304).unwrap();
+                pages
+            },
+        )
+    }
+
     #[test]
-    fn both_backings_keep_rights_and_forget_what_is_unmapped() {
-        let allocated =
-            Pages { backing: Backing::Allocated(vec![Vec::new(); PAGE_COUNT]), ..Pages::new(ByteOrder::Little) };
-        for mut pages in [Pages::new(ByteOrder::Little), allocated] {
-            let across = Address(3 * PAGE_BYTES - 2);
-            assert!(pages.protect(2..4, READ | WRITE) && pages.copy_in(across, b"four").is_some());
-            assert!(pages.protect(3..4, 0) && pages.copy_out(across, 4).is_none());
-            assert!(pages.protect(3..4, READ) && pages.write(across.offset(2), 1, 0).is_none());
-            assert_eq!(pages.copy_out(across, 4).unwrap(), b"four");
-            pages.unmap(2..3);
-            assert!(pages.read(across, 1).is_none() && pages.protect(2..3, READ));
-            assert_eq!(pages.copy_out(across, 4).unwrap(), b"\0\0ur");
+    fn rights_hold_and_what_is_unmapped_is_forgotten() {
+        for mut pages in both_backings() {
+            pages.protect(HIGH, 0).unwrap();
+            assert_eq!(pages.read(ACROSS, 4), None);
+            pages.protect(HIGH, READ).unwrap();
+            assert_eq!(pages.write(ACROSS, 4, 0), None);
+            assert_eq!(*pages.copy_out(ACROSS, 4).unwrap(), [1, 2, 3, 4]);
+            pages.unmap(LOW).unwrap();
+            assert_eq!(pages.read(ACROSS, 1), None);
+            pages.protect(LOW, READ).unwrap();
+            assert_eq!(pages.read(ACROSS, 4), Some(0x0304));
+        }
+    }
+
+    #[test]
+    fn a_journal_undoes_and_redoes_stores_and_mappings() {
+        for mut pages in both_backings() {
+            pages.begin_journal();
+            pages.write(ACROSS, 1, 9).unwrap();
+            pages.unmap(HIGH).unwrap();
+            let mut journal = pages.take_journal();
+            pages.swap_journal(&mut journal).unwrap();
+            assert_eq!(pages.read(ACROSS, 4), Some(0x0102_0304));
+            pages.swap_journal(&mut journal).unwrap();
+            assert_eq!([1, 4].map(|size| pages.read(ACROSS, size)), [Some(9), None]);
         }
     }
 }

@@ -1,112 +1,113 @@
 //! Starts a process: maps the file, and lays the arguments, environment and auxiliary vector on the stack.
 
-use super::descriptors::Descriptors;
-use super::identity::{self, Entropy};
-use super::memory::{AddressSpace, STACK};
-use super::{Kernel, Process, Thread, words};
+use std::ffi::OsString;
+use std::io;
+use std::ops::Range;
+
+use super::frames::{TRAMPOLINE_WORDS, TRAMPOLINES};
+use super::interpreter::DecodedText;
+use super::kernel::{Kernel, Record, STACK, TICKS_PER_SECOND, pages_of};
+use super::pages::{EXECUTE, LOADED, PAGE_BYTES, Pages, READ, WRITE};
+use super::{Process, Thread};
 use crate::Host;
 use crate::image::{Address, Executable};
-use crate::linux::pages::{EXECUTE, PAGE_BYTES, Pages, READ, WRITE};
-use crate::mips::layout::Region;
-
-/// What the strings on the stack may take. Those that do not fit are left out.
-const MOST_STRING_BYTES: usize = 768 << 10;
-
-fn pages_of(region: Region) -> std::ops::Range<u32> {
-    region.first / PAGE_BYTES..region.last / PAGE_BYTES + 1
-}
+use crate::mips::{Processor, Register};
+use crate::native::Identity;
+use crate::platform::memory::page_bytes;
 
 impl Process {
     /// A process about to run its first instruction. Memory that the host refuses is missing, and faults.
-    pub fn new(executable: &Executable, host: Host, args: &[String]) -> Self {
-        let mut pages = Pages::new(executable.byte_order);
-        load(&mut pages, executable);
-        let regions = || executable.mappings.iter().map(|mapping| pages_of(mapping.region));
-        let image = regions().map(|it| it.start).min().unwrap_or(0)..regions().map(|it| it.end).max().unwrap_or(0);
-        let heap = image.end.saturating_mul(PAGE_BYTES);
-        let mut process = Kernel {
-            space: AddressSpace { image, heap_start: heap, heap_end: heap },
-            descriptors: Descriptors::standard(),
-            folder: ".".into(),
-            creation_mask: 0o022,
-            signals: Default::default(),
-            entropy: Entropy::new(host.seed),
-            started: { host.clock }.since_1970(),
-            refused: Default::default(),
-        };
-        let arguments = std::iter::once(&executable.name).chain(args).map(|argument| argument.as_bytes().to_vec());
-        let lists = [arguments.collect(), host.environment()];
-        let stack_pointer = fill_stack(&mut pages, executable.entry, executable, lists, &process.entropy.bytes(16));
-        let mut processor = crate::mips::Processor::new(executable.entry);
-        processor.set(crate::mips::Register::SP, stack_pointer);
-        Self {
-            processor,
+    pub fn new(executable: &Executable, mut host: Host, args: &[OsString]) -> Self {
+        let mut memory = Pages::new(executable.byte_order);
+        let _ = load(&mut memory, executable);
+        let mut process = Self {
+            processor: Processor::new(executable.entry),
             thread: Thread::default(),
-            memory: pages,
+            memory,
+            kernel: Box::new(Kernel::new(executable, &mut host)),
             host,
-            fingerprint: crate::native::Identity::fingerprint_of_executable(executable),
-            text: super::interpreter::DecodedText::new(executable),
+            fingerprint: Identity::fingerprint_of_executable(executable),
+            text: DecodedText::new(executable),
+            is_translation_void: false,
             event: None,
-            kernel: Box::new(process),
-        }
+            held: None,
+        };
+        process.fill_stack(executable, args);
+        process
     }
-}
 
-fn load(pages: &mut Pages, executable: &Executable) {
-    executable.mappings.iter().for_each(|mapping| _ = pages.protect(pages_of(mapping.region), READ | WRITE));
-    executable.data.iter().for_each(|segment| _ = pages.copy_in(segment.start, &segment.contents));
-    executable.text.iter().for_each(|segment| _ = pages.copy_in(segment.start, &words(&segment.contents)));
-    // A page that two segments share is writable if either is.
-    for writable in [false, true] {
-        for mapping in executable.mappings.iter().filter(|mapping| mapping.is_writable == writable) {
-            let rights = READ | if writable { WRITE } else { 0 } | if mapping.is_executable { EXECUTE } else { 0 };
-            pages.protect(pages_of(mapping.region), rights);
-        }
-    }
-    // gcc puts the trampolines of nested functions on the stack.
-    pages.protect(pages_of(STACK), READ | WRITE | EXECUTE);
-}
-
-fn fill_stack(
-    pages: &mut Pages,
-    entry: Address,
-    executable: &Executable,
-    lists: [Vec<Vec<u8>>; 2],
-    random: &[u8],
-) -> u32 {
-    let mut strings = random.to_vec();
-    let mut offsets = [Vec::new(), Vec::new()];
-    for (list, offsets) in lists.iter().zip(&mut offsets) {
-        for string in list {
-            if strings.len() + string.len() < MOST_STRING_BYTES {
-                offsets.push(strings.len() as u32);
+    fn fill_stack(&mut self, executable: &Executable, args: &[OsString]) {
+        let arguments = std::iter::once(&self.kernel.first_argument).chain(args);
+        let lists = [arguments.map(|argument| argument.as_encoded_bytes().to_vec()).collect(), self.host.environment()];
+        let mut strings = vec![0; 16];
+        self.kernel.entropy.fill(&mut strings);
+        let offsets = lists.map(|list: Vec<Vec<u8>>| {
+            let place = |string: &Vec<u8>| {
+                let offset = strings.len() as u32;
                 strings.extend(string.iter().chain(&[0]));
-            }
-        }
+                offset
+            };
+            list.iter().map(place).collect::<Vec<_>>()
+        });
+        let base = TRAMPOLINES.0.saturating_sub(strings.len() as u32) & !15;
+        let [user, effective_user, group, effective_group] = self.kernel.ids();
+        let auxiliary = [
+            (3, executable.program_headers.0),    // AT_PHDR
+            (4, 32),                              // AT_PHENT
+            (5, executable.program_header_count), // AT_PHNUM
+            (6, page_bytes()),                    // AT_PAGESZ
+            (9, executable.entry.0),              // AT_ENTRY
+            (11, user),                           // AT_UID
+            (12, effective_user),                 // AT_EUID
+            (13, group),                          // AT_GID
+            (14, effective_group),                // AT_EGID
+            (17, TICKS_PER_SECOND),               // AT_CLKTCK
+            (23, 0),                              // AT_SECURE
+            (25, base),                           // AT_RANDOM
+            (31, base + offsets[0][0]),           // AT_EXECFN
+            (0, 0),
+        ];
+        let mut table = vec![offsets[0].len() as u32];
+        offsets.iter().for_each(|list| table.extend(list.iter().map(|offset| base + offset).chain([0])));
+        table.extend(auxiliary.into_iter().flat_map(|(key, value)| [key, value]));
+        let stack_pointer = base.saturating_sub(4 * table.len() as u32) & !15;
+
+        self.set(Register::SP, stack_pointer);
+        self.call().map_first_stack();
+        let words = |words: &[u32]| Record::new(executable.byte_order).words(words);
+        self.memory.copy_in(TRAMPOLINES, &words(&TRAMPOLINE_WORDS));
+        self.memory.copy_in(Address(base), &strings);
+        self.memory.copy_in(Address(stack_pointer), &words(&table));
+        self.memory.stack.pages = pages_of(STACK);
     }
-    let base = (STACK.last - 15 - strings.len() as u32) & !15;
-    let auxiliary = [
-        (3, executable.program_headers.0),
-        (4, 32),
-        (5, executable.program_header_count),
-        (6, PAGE_BYTES),
-        (9, entry.0),
-        (11, identity::USER),
-        (12, identity::USER),
-        (13, identity::USER),
-        (14, identity::USER),
-        // Ticks in a second, that the run is not privileged, the random bytes, and the file's name.
-        (17, 100),
-        (23, 0),
-        (25, base),
-        (31, base + random.len() as u32),
-        (0, 0),
-    ];
-    let mut table = vec![offsets[0].len() as u32];
-    offsets.iter().for_each(|list| table.extend(list.iter().map(|offset| base + offset).chain([0])));
-    table.extend(auxiliary.into_iter().flat_map(|(key, value)| [key, value]));
-    let stack_pointer = (base - 4 * table.len() as u32) & !15;
-    pages.copy_in(Address(base), &strings);
-    pages.copy_in(Address(stack_pointer), &words(&table));
-    stack_pointer
+}
+
+fn pages_holding(start: Address, length: usize) -> Range<u32> {
+    start.0 / PAGE_BYTES..(start.0 + length as u32).div_ceil(PAGE_BYTES)
+}
+
+fn load(memory: &mut Pages, executable: &Executable) -> io::Result<()> {
+    executable.mappings.iter().try_for_each(|mapping| memory.protect(pages_of(mapping.region), READ | WRITE))?;
+    let mut place = |start, bytes: &[u8]| {
+        if memory.copy_in(start, bytes).is_some() {
+            memory.mark(pages_holding(start, bytes.len()), LOADED);
+        }
+    };
+    executable.data.iter().for_each(|segment| place(segment.start, &segment.contents));
+    executable.text.iter().for_each(|it| place(it.start, &Record::new(executable.byte_order).words(&it.contents)));
+
+    // A page that segments share has the rights of them all.
+    let mut last_page = (0, 0);
+    for mapping in &executable.mappings {
+        let pages = pages_of(mapping.region);
+        let rights =
+            READ | if mapping.is_writable { WRITE } else { 0 } | if mapping.is_executable { EXECUTE } else { 0 };
+        let first = rights | if last_page.0 == pages.start { last_page.1 } else { 0 };
+        memory.protect(pages.clone(), rights)?;
+        memory.protect(pages.start..pages.start + 1, first)?;
+        last_page = (pages.end - 1, if pages.len() == 1 { first } else { rights });
+    }
+    let texts = executable.text.iter().map(|segment| pages_holding(segment.start, 4 * segment.contents.len()));
+    memory.text.pages = texts.reduce(|first, last| first.start..last.end).unwrap_or_default();
+    Ok(())
 }

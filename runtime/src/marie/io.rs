@@ -109,7 +109,7 @@ impl Machine {
     }
 
     fn await_input(&mut self, is_enough: impl FnOnce(&[u8]) -> bool) -> Result<(), Ending> {
-        self.host.await_input(is_enough).map_err(|cause| self.fault(cause))
+        self.host.await_input(is_enough)
     }
 
     fn fault(&self, cause: Cause) -> Ending {

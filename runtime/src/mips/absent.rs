@@ -10,7 +10,6 @@ use crate::image::Address;
 const LOADS_IN_A_POLL: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum AbsentDevice {
     Keyboard,
     Console,

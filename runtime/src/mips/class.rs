@@ -3,7 +3,6 @@
 use crate::Access;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Class {
     /// Arithmetic, logic and moves on the general registers, HI and LO.
     Integer,
@@ -24,7 +23,6 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MemoryAccess {
     pub direction: Access,
     /// The size of the value, or the most that a partial access moves.

@@ -67,6 +67,7 @@ fn treatment(cause: &Cause) -> Treatment {
         Trap => Treatment::Code(13),
         OddRegister => Treatment::Unrecorded,
         BadJump | EndOfInput | NegativeLength(_) | NegativeSleep(_) | TooManyFiles => Treatment::Fatal,
+        FloatException { .. } | Signal(_) => unreachable!("only a process has these"),
     }
 }
 

@@ -42,7 +42,6 @@ impl Instruction {
     }
 
     /// The general register that a field names.
-    #[doc(hidden)]
     pub const fn general(self, field: Field) -> Register {
         Register::general(self.field(field))
     }

@@ -18,7 +18,6 @@ const KEYPAD_INTERRUPT: u32 = 0x200;
 const TIMER_PERIOD: u8 = 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Lab {
     /// The left digit and the right. Bits 0 to 6 light segments a to g, and bit 7 the point.
     pub digits: [u8; 2],
@@ -60,7 +59,6 @@ impl Machine {
     }
 
     /// Puts back a state that the lab has had, for a debugger that goes backwards.
-    #[doc(hidden)]
     pub fn restore_lab(&mut self, lab: Lab) {
         self.lab = Some(lab);
     }

@@ -44,7 +44,6 @@ pub struct Layout {
 }
 
 /// Where SPIM's heap starts, unless the data reaches past it.
-#[doc(hidden)]
 pub const SPIM_HEAP_START: Address = Address(0x1002_0000);
 
 const fn region(first: u32, last: u32) -> Region {

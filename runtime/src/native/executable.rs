@@ -103,18 +103,19 @@ pub unsafe fn main(
         Code::new(tables, addresses).with_encoded_functions(bytes)
     };
     // SAFETY: these are C's own.
-    let arguments = unsafe { platform::process::arguments(argc, argv) };
+    let mut arguments = unsafe { platform::process::arguments(argc, argv) };
+    let name = if arguments.is_empty() { Default::default() } else { arguments.remove(0) };
     platform::process::ignore_closed_pipes();
     platform::process::fill_closed_streams();
     platform::stopping::install();
     let host = match host(&launch) {
-        Ok(host) => host,
+        Ok(host) => host.with_whole_process(crate::host::WholeProcess::Built { name }),
         Err(problem) => {
             crate::say!("error: {problem}");
             return USAGE_STATUS.into();
         }
     };
-    let (mut machine, mut tally) = (Machine::new(&image, host, &arguments), Tally::default());
+    let (mut machine, mut tally) = (Machine::with_arguments(&image, host, &arguments), Tally::default());
     let ending = play(&image, &launch, &mut machine, &mut |machine, until| code.run(machine, until.into(), &mut tally));
     if !matches!(ending, Ending::Exit(_)) {
         image.source_map.recover_text(&launch.withheld);

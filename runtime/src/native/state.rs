@@ -83,7 +83,7 @@ impl Space {
                 unsafe { thread_at(base).write(machine.thread) };
                 // Code that checks addresses itself leaves every system call to the interpreter, so this stays true.
                 if code.tables.exact_state {
-                    lookup.copy_from_slice(machine.memory.rights());
+                    lookup.fill(0);
                 }
             }
             Machine::Marie(machine) => {

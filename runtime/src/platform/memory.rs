@@ -5,6 +5,8 @@
 //!                                ^ base
 //! ```
 
+use std::fs::File;
+use std::io;
 use std::ops::Range;
 use std::ptr::NonNull;
 
@@ -51,30 +53,86 @@ impl Reservation {
 
     /// Makes the granules that hold these guest addresses readable and writable, and says whether it could.
     pub fn open(&self, addresses: Range<u64>) -> bool {
-        self.protect(addresses, Protection::ReadWrite)
+        let granules = addresses.start / GRANULE * GRANULE..addresses.end.next_multiple_of(GRANULE);
+        self.protect(granules, Protection::ReadWrite).is_ok()
     }
 
-    /// What the granules hold is kept.
-    pub(crate) fn protect(&self, addresses: Range<u64>, protection: Protection) -> bool {
-        let (start, length) = self.granules(addresses);
-        // SAFETY: the granules are inside the reservation.
-        length == 0 || unsafe { system::protect(start, length, protection) }
+    /// Protects the host's pages that hold these addresses. What they hold is kept.
+    pub(crate) fn protect(&self, addresses: Range<u64>, protection: Protection) -> io::Result<()> {
+        let (start, length) = self.pages(addresses);
+        // SAFETY: the pages are inside the reservation.
+        checked(length == 0 || unsafe { system::protect(start, length, protection) })
     }
 
-    /// Closes the granules and gives their memory back, so that they are zero if they are opened again.
-    pub(crate) fn discard(&mut self, addresses: Range<u64>) {
-        if let (start, length @ 1..) = self.granules(addresses) {
-            // SAFETY: the granules are inside the reservation, and nothing borrows them.
-            unsafe { system::discard(start, length) }
+    /// Closes the pages and gives their memory back, so that they are zero if they are opened again.
+    pub(crate) fn discard(&mut self, addresses: Range<u64>) -> io::Result<()> {
+        let (start, length) = self.pages(addresses);
+        // SAFETY: the pages are inside the reservation, and nothing borrows them.
+        checked(length == 0 || unsafe { system::discard(start, length) })
+    }
+
+    /// Maps a file from an offset, or else zeros, over closed pages.
+    #[cfg(unix)]
+    pub(crate) fn map(
+        &self,
+        addresses: Range<u64>,
+        protection: Protection,
+        is_shared: bool,
+        file: Option<(&File, u64)>,
+    ) -> io::Result<()> {
+        use std::os::fd::AsRawFd;
+        let (start, length) = self.pages(addresses);
+        let (descriptor, offset, kind) = file.map_or((-1, 0, libc::MAP_ANON), |(file, at)| (file.as_raw_fd(), at, 0));
+        let flags = kind | libc::MAP_FIXED | if is_shared { libc::MAP_SHARED } else { libc::MAP_PRIVATE };
+        // SAFETY: the pages are inside the reservation and closed, so nothing borrows them. A failure may leave a hole,
+        // which is closed again at once.
+        unsafe {
+            let mapped =
+                libc::mmap(start.cast(), length, system::rights(protection), flags, descriptor, offset as libc::off_t);
+            checked(mapped != libc::MAP_FAILED).inspect_err(|_| _ = system::discard(start, length))
         }
     }
 
-    fn granules(&self, addresses: Range<u64>) -> (*mut u8, usize) {
-        let start = addresses.start / GRANULE * GRANULE;
-        let end = addresses.end.next_multiple_of(GRANULE);
+    #[cfg(not(unix))]
+    pub(crate) fn map(&self, _: Range<u64>, _: Protection, _: bool, _: Option<(&File, u64)>) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Whether a readable address has memory behind it. Past the end of a mapped file it has none, and to touch it
+    /// would raise SIGBUS. A system call that is given it only fails.
+    pub(crate) fn is_backed(&self, address: u32) -> bool {
+        cfg_select! {
+            unix => io::pipe().is_ok_and(|(_reader, writer)| {
+                let place = self.base().wrapping_add(address as usize);
+                // SAFETY: the kernel checks the address.
+                unsafe { libc::write(std::os::fd::AsRawFd::as_raw_fd(&writer), place.cast(), 1) == 1 }
+            }),
+            _ => {
+                let _ = address;
+                true
+            }
+        }
+    }
+
+    /// Where the host's pages that hold these addresses start, and their length.
+    pub(crate) fn pages(&self, addresses: Range<u64>) -> (*mut u8, usize) {
+        let size = u64::from(page_bytes());
+        let (start, end) = (addresses.start / size * size, addresses.end.next_multiple_of(size));
         assert!(start <= end && end <= GUEST_BYTES);
         (self.base().wrapping_add(start as usize), (end - start) as usize)
     }
+}
+
+/// The least that the host can protect: 4, 16 or 64 KiB.
+pub fn page_bytes() -> u32 {
+    cfg_select! {
+        unix => rustix::param::page_size() as u32,
+        _ => 4096,
+    }
+}
+
+fn checked(has_succeeded: bool) -> io::Result<()> {
+    if has_succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 impl Drop for Reservation {
@@ -107,19 +165,22 @@ mod system {
         NonNull::new(start.cast())
     }
 
-    pub unsafe fn protect(start: *mut u8, length: usize, protection: Protection) -> bool {
-        let rights = match protection {
+    pub fn rights(protection: Protection) -> libc::c_int {
+        match protection {
             Protection::Closed => libc::PROT_NONE,
             Protection::Read => libc::PROT_READ,
             Protection::ReadWrite => libc::PROT_READ | libc::PROT_WRITE,
-        };
-        // SAFETY: the caller passes whole pages of a reservation.
-        unsafe { libc::mprotect(start.cast(), length, rights) == 0 }
+        }
     }
 
-    pub unsafe fn discard(start: *mut u8, length: usize) {
+    pub unsafe fn protect(start: *mut u8, length: usize, protection: Protection) -> bool {
+        // SAFETY: the caller passes whole pages of a reservation.
+        unsafe { libc::mprotect(start.cast(), length, rights(protection)) == 0 }
+    }
+
+    pub unsafe fn discard(start: *mut u8, length: usize) -> bool {
         // SAFETY: the caller passes whole pages of a reservation, so the new mapping replaces only those.
-        unsafe { libc::mmap(start.cast(), length, libc::PROT_NONE, FLAGS | libc::MAP_FIXED, -1, 0) };
+        unsafe { libc::mmap(start.cast(), length, libc::PROT_NONE, FLAGS | libc::MAP_FIXED, -1, 0) != libc::MAP_FAILED }
     }
 
     pub unsafe fn release(start: *mut u8, length: usize) {
@@ -157,9 +218,9 @@ mod system {
         }
     }
 
-    pub unsafe fn discard(start: *mut u8, length: usize) {
+    pub unsafe fn discard(start: *mut u8, length: usize) -> bool {
         // SAFETY: the caller passes whole pages of a reservation.
-        unsafe { VirtualFree(start.cast(), length, MEM_DECOMMIT) };
+        unsafe { VirtualFree(start.cast(), length, MEM_DECOMMIT) != 0 }
     }
 
     pub unsafe fn release(start: *mut u8, _length: usize) {
@@ -179,7 +240,9 @@ mod system {
         false
     }
 
-    pub unsafe fn discard(_start: *mut u8, _length: usize) {}
+    pub unsafe fn discard(_start: *mut u8, _length: usize) -> bool {
+        false
+    }
 
     pub unsafe fn release(_start: *mut u8, _length: usize) {}
 }

@@ -1,19 +1,53 @@
-//! What a built executable, which starts at C's `main`, lacks of the set-up that Rust's own would do.
+//! The process as a whole: forks, and the set-up that a built executable lacks because it starts at C's `main`.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, OsString, c_char, c_int};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-/// The arguments after the program's name.
+static FORK_LOCK: Mutex<()> = Mutex::new(());
+static FORKS: AtomicU32 = AtomicU32::new(0);
+
+/// Does `work` at a time when the guest neither forks nor executes a program. Only the guest's thread lives on in a
+/// child, so another must not be caught with a lock held or a structure half changed.
+pub fn between_forks<T>(work: impl FnOnce() -> T) -> T {
+    let _guard = FORK_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+    work()
+}
+
+/// How many forks have led to this process. When it changes, all other threads are gone.
+pub fn forks() -> u32 {
+    FORKS.load(Ordering::Relaxed)
+}
+
+/// Gives the child's id, or 0 in the child.
+#[cfg(unix)]
+pub(crate) fn fork() -> std::io::Result<u32> {
+    // SAFETY: the C library keeps its allocator usable in the child, and other threads share the rest under the lock.
+    let child = between_forks(|| u32::try_from(unsafe { libc::fork() }).map_err(|_| std::io::Error::last_os_error()))?;
+    FORKS.fetch_add((child == 0).into(), Ordering::Relaxed);
+    Ok(child)
+}
+
+/// The program's name and its arguments.
 ///
 /// # Safety
 /// `argc` and `argv` are those of C's `main`.
-pub unsafe fn arguments(argc: c_int, argv: *const *const c_char) -> Vec<String> {
+pub unsafe fn arguments(argc: c_int, argv: *const *const c_char) -> Vec<OsString> {
     // There, C's are in a code page that cannot hold every character.
     if cfg!(windows) {
-        return std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+        return std::env::args_os().collect();
     }
     // SAFETY: C gives `main` `argc` strings.
-    let argument = |index| unsafe { CStr::from_ptr(*argv.add(index)) }.to_string_lossy().into_owned();
-    (1..argc.max(1) as usize).map(argument).collect()
+    let argument = |index| os_string(unsafe { CStr::from_ptr(*argv.add(index)) }.to_bytes());
+    (0..argc as usize).map(argument).collect()
+}
+
+/// A name or an argument of C's. Only Unix takes bytes that are not UTF-8.
+pub(crate) fn os_string(bytes: &[u8]) -> OsString {
+    cfg_select! {
+        unix => std::os::unix::ffi::OsStringExt::from_vec(bytes.into()),
+        _ => String::from_utf8_lossy(bytes).into_owned().into(),
+    }
 }
 
 /// Makes a write to a closed pipe an error rather than a signal. On Windows it already is.
@@ -39,7 +73,6 @@ pub(crate) fn fill_closed_streams() {
 }
 
 /// Has `action` run if anything calls C's `exit`.
-#[doc(hidden)]
 #[cfg(any(unix, windows))]
 pub fn at_exit(action: extern "C" fn()) {
     unsafe extern "C" {

@@ -4,7 +4,6 @@ use std::io::{self, ErrorKind, Read, Write};
 
 /// As `eprintln!`, but with no panic if standard error is closed or full. There is nowhere to report that.
 #[macro_export]
-#[doc(hidden)]
 macro_rules! say {
     ($($arguments:tt)*) => {
         $crate::platform::streams::say(format_args!("{}\n", format_args!($($arguments)*)))

@@ -13,21 +13,18 @@ pub fn messages_have_colour() -> bool {
 }
 
 /// Whether standard error is a terminal that takes escape sequences. One that must first be told to, is.
-#[doc(hidden)]
 pub fn messages_take_escapes() -> bool {
     let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     io::stderr().is_terminal() && !dumb && system::takes_escapes(io::stderr())
 }
 
 /// The same for standard output.
-#[doc(hidden)]
 pub fn output_takes_escapes() -> bool {
     io::stdout().is_terminal() && system::takes_escapes(io::stdout())
 }
 
 /// Whether standard output takes 24-bit colour. A terminal says so in `COLORTERM`, but for Windows's, which all do.
 /// tmux converts it for the terminal behind it.
-#[doc(hidden)]
 pub fn has_true_colour() -> bool {
     match std::env::var("COLORTERM").unwrap_or_default().as_str() {
         "" => cfg!(windows) || std::env::var_os("TMUX").is_some() || !io::stdout().is_terminal(),

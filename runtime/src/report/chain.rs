@@ -11,23 +11,29 @@ const OUTERMOST: usize = 2;
 
 /// One line for each run of equal calls, innermost first.
 pub fn call_chain(image: &Image, calls: &[Address]) -> Vec<String> {
-    let is_executable = image.is_executable();
     // Data that MARIE runs by mistake mostly decodes as `JnS`, but calls nothing.
     let is_call = |call: &Address| match image.source_map.origin(*call) {
         Some(origin) => !origin.is_data,
-        None => image.source_map.origins.is_empty() || is_executable,
+        None => image.source_map.origins.is_empty(),
     };
     let calls = match &image.program {
         Program::Marie(program) => &latest_of_each(program, calls),
         Program::Mips(_) | Program::Linux(_) => calls,
     };
-    let runs: Vec<&[Address]> = calls.chunk_by(|a, b| a == b).rev().filter(|run| is_call(&run[0])).collect();
+    let named = calls.iter().filter(|call| is_call(call)).map(|&call| (call, callee(image, call)));
+    describe(image, &named.collect::<Vec<_>>())
+}
+
+/// Takes each call with the name of the procedure that it leads to, outermost first.
+pub(super) fn describe(image: &Image, calls: &[(Address, Option<&str>)]) -> Vec<String> {
+    let runs: Vec<_> = calls.chunk_by(|a, b| a == b).rev().collect();
     // A chain that grew too long has lost a part of its middle.
     let at_least = if calls.len() > calls::LONGEST_CHAIN / 2 { "at least " } else { "" };
-    let line = |run: &&[Address]| {
-        let name = callee(image, run[0]).map_or("a procedure".into(), |name| format!("`{name}`"));
+    let line = |run: &&[(Address, Option<&str>)]| {
+        let (call, name) = run[0];
+        let name = name.map_or("a procedure".into(), |name| format!("`{name}`"));
         let times = if run.len() > 1 { format!(" ({at_least}{} times over)", run.len()) } else { String::new() };
-        format!("in {name}, called from {}{times}", position_of(image, run[0]))
+        format!("in {name}, called from {}{times}", position_of(image, call))
     };
     if runs.len() <= INNERMOST + OUTERMOST + 1 {
         return runs.iter().map(line).collect();

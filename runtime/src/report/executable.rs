@@ -3,16 +3,12 @@
 use super::Message;
 use super::place::show_address;
 use crate::image::{Address, Executable, Image, SymbolKind};
+use crate::linux::Signal;
 use crate::linux::pages::READ;
-use crate::linux::{STACK, signal_name};
-use crate::mips::Op;
-use crate::mips::release2::Extended;
+use crate::mips::release2::trap_code;
 use crate::{Access, Cause, Fault, Machine};
 
 const NEAR: u32 = 0x1_0000;
-/// How far below the stack a frame can reach.
-const LARGEST_FRAME: u32 = 0x0170_0000;
-const ABORT: u32 = 6;
 /// The code that gcc gives the `break` or the trap after a division.
 const DIVISION_BY_ZERO: u32 = 7;
 
@@ -20,9 +16,7 @@ pub(super) fn describe(image: &Image, program: &Executable, machine: &Machine, f
     let jump = machine.last_jump().filter(|jump| jump.to == fault.pc && fault.cause == Cause::BadJump);
     let pc = jump.map_or(fault.pc, |jump| jump.from);
     let error = |title: &str, remark: String| Message::error(title).at(pc, remark);
-    let word = program.word_at(pc).unwrap_or(0);
-    let is_trap = Extended::decode(word, true).is_some_and(|instruction| instruction.op == Op::Teq);
-    let divides_by_zero = if is_trap { word >> 6 } else { word >> 16 } & 0x3ff == DIVISION_BY_ZERO;
+    let divides_by_zero = program.word_at(pc).map(trap_code) == Some(DIVISION_BY_ZERO);
     let uses = |access, address| {
         format!(
             "this {} {}",
@@ -31,11 +25,11 @@ pub(super) fn describe(image: &Image, program: &Executable, machine: &Machine, f
         )
     };
     let message = match fault.cause {
-        _ if fault.cause.signal() == Some(ABORT) => error("the program aborted", "this raises SIGABRT".into())
+        Cause::Signal(Signal::ABRT) => error("the program aborted", "this raises SIGABRT".into())
             .help("`abort`, a failed `assert`, an uncaught exception and a damaged heap all end in this way"),
-        _ if let Some(signal) = fault.cause.signal() => {
-            error("the program ended itself with a signal", format!("this raises {}", signal_name(signal)))
-                .note("mariner runs no signal handler")
+        Cause::Signal(signal) => error("the program ended itself with a signal", format!("this raises {}", signal)),
+        Cause::OutOfRange { access, address } if matches!(machine, Machine::Linux(it) if it.signal_of(&fault.cause) == Signal::BUS) => {
+            error("bus error: the address lies past the end of a mapped file", uses(access, address))
         }
         Cause::OutOfRange { access, address } => {
             let (title, help) = bad_address(machine, address);
@@ -43,12 +37,19 @@ pub(super) fn describe(image: &Image, program: &Executable, machine: &Machine, f
         }
         Cause::Misaligned { access, address, size } => {
             error(&format!("bus error: the address is not a multiple of {size}"), uses(access, address))
-                .help("the pointer is wild, or was cast from one to a smaller type; `memcpy` can use any address")
+                .help("an atomic operation needs an aligned address")
         }
         Cause::Trap | Cause::Break { .. } if divides_by_zero => error("division by zero", "the divisor is 0".into()),
         Cause::Trap | Cause::Break { .. } => error("a trap instruction stopped the program", "stopped here".into())
             .help("gcc emits one for `__builtin_trap`, and where it can see that a null pointer is used"),
         Cause::Overflow { left, right } => error("arithmetic overflow", format!("the operands are {left} and {right}")),
+        Cause::FloatException { exceptions } => {
+            let name = ["an inexact result", "underflow", "overflow", "division by zero", "an invalid operation"];
+            error(
+                "floating-point exception",
+                format!("the program has enabled a trap on {}", name[exceptions.ilog2() as usize]),
+            )
+        }
         Cause::BadJump => error("jump to an address that holds no code", format!("this leads to {:#010x}", fault.pc.0))
             .help("a function pointer is null or wild, or an array has overrun a return address on the stack"),
         _ => error("illegal instruction", format!("the word here is {:#010x}", machine.peek(pc).unwrap_or(0)))
@@ -65,7 +66,7 @@ fn bad_address(machine: &Machine, address: Address) -> (&'static str, &'static s
         ("null pointer", "the pointer was never set, or holds the result of a call that failed")
     } else if matches!(machine, Machine::Linux(process) if process.memory.allows(address, READ)) {
         ("the memory is read-only", "string literals and `const` data cannot be changed")
-    } else if (STACK.first - LARGEST_FRAME..STACK.first).contains(&address.0) {
+    } else if matches!(machine, Machine::Linux(process) if process.is_just_below_stack(address)) {
         ("the stack overflowed", "look for endless recursion, or a local array of megabytes")
     } else {
         ("nothing is mapped at the address", "the pointer is wild or was freed, or an index is far outside its array")

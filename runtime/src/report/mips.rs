@@ -13,6 +13,7 @@ const NEAR_ZERO: u32 = 0x1_0000;
 pub(super) fn describe(image: &Image, program: &MipsProgram, machine: &Machine, fault: &Fault) -> Message {
     let site = Site { image, program, layout: program.settings.memory_config.layout(), pc: fault.pc };
     match fault.cause {
+        Cause::FloatException { .. } | Cause::Signal(_) => unreachable!("only a process has these"),
         Cause::Overflow { left, right } => site.overflow(left, right),
         Cause::Misaligned { access, address, size } => site.misaligned(access, address, size),
         Cause::OutOfRange { access, address } => site.out_of_range(access, address),

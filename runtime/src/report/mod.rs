@@ -7,6 +7,7 @@ mod message;
 mod mips;
 mod place;
 mod registers;
+mod unwinding;
 
 pub use chain::{call_chain, callee};
 pub use message::{Message, Note, Severity, printable};
@@ -39,13 +40,19 @@ pub fn finish(image: &Image, machine: &mut Machine, ending: Ending, options: Opt
         text.insert(0, '\n');
     }
     crate::platform::streams::say(text);
+    // A parent that is a guest too must see what it would on Linux.
+    if let (Machine::Linux(process), Ending::Fault(fault)) = (&*machine, &ending)
+        && process.is_child()
+    {
+        process.signal_of(&fault.cause).end_process();
+    }
     ending.status()
 }
 
 /// The message for an ending that needs one.
 pub fn describe(image: &Image, machine: &Machine, ending: &Ending, exact_registers: bool) -> Option<Message> {
     let mut message = match ending {
-        Ending::Exit(_) | Ending::OutputClosed => return None,
+        Ending::Exit(_) | Ending::OutputClosed | Ending::Suspended => return None,
         Ending::OutputFailed(reason) => return Some(Message::error(format!("cannot write the output: {reason}"))),
         Ending::DisplayFailed(reason) => return Some(Message::error(reason)),
         Ending::Fault(fault) => describe_fault(image, machine, fault, exact_registers),
@@ -58,7 +65,7 @@ pub fn describe(image: &Image, machine: &Machine, ending: &Ending, exact_registe
     if let Machine::Marie(machine) = machine {
         message = marie::add_stray_path(message, image, machine);
     }
-    message.notes.extend(call_chain(image, machine.calls()).into_iter().map(Note::Plain));
+    message.notes.extend(open_calls(image, machine).into_iter().map(Note::Plain));
     Some(message)
 }
 
@@ -68,9 +75,16 @@ pub fn interrupted(image: &Image, machine: &Machine, suggests_strict: bool) -> M
     if let Machine::Marie(machine) = machine {
         message = marie::add_stray_path(message, image, machine);
     }
-    message.notes.extend(call_chain(image, machine.calls()).into_iter().map(Note::Plain));
+    message.notes.extend(open_calls(image, machine).into_iter().map(Note::Plain));
     let advice = if suggests_strict { "; `--strict` often finds the cause" } else { "" };
     message.help(format!("if it seemed stuck, look here for a loop whose exit test never holds{advice}"))
+}
+
+fn open_calls(image: &Image, machine: &Machine) -> Vec<String> {
+    match &image.program {
+        Program::Linux(executable) => unwinding::call_chain(image, executable, machine),
+        _ => call_chain(image, machine.calls()),
+    }
 }
 
 fn stopped(machine: &Machine, limit: &str) -> Message {

@@ -73,6 +73,7 @@ pub fn fault_report(image: &Image, fault: &Fault) -> String {
 
 fn cause(image: &Image, cause: &Cause) -> String {
     match *cause {
+        Cause::FloatException { .. } | Cause::Signal(_) => unreachable!("only a process has these"),
         Cause::Overflow { .. } => "arithmetic overflow".into(),
         Cause::Trap => "trap".into(),
         Cause::Break { code: 0 } => "break instruction executed; no code given.".into(),

@@ -23,6 +23,17 @@ pub const ROUNDING_MODE: u32 = 3;
 pub const FLAG_BITS: [u32; 8] = [23, 25, 26, 27, 28, 29, 30, 31];
 pub const STATUS_BITS: u32 = 0x0103_ffff;
 
+/// The code for the kernel in the word of a `break` or a trap. A trap with an immediate has none.
+pub fn trap_code(word: u32) -> u32 {
+    const BREAK: u32 = 0x0d;
+    match (word >> 26, word & 0x3f) {
+        // Assemblers put a `break`'s one code in the upper half of its field.
+        (0, BREAK) if word >> 16 != 0 => word >> 16,
+        (0, _) => word >> 6 & 0x3ff,
+        _ => 0,
+    }
+}
+
 /// An instruction of either table. It dereferences to the instruction of MARS's that it is a form of, and if there is
 /// none, to its own word as a `nop`.
 #[derive(Clone, Copy, Debug)]

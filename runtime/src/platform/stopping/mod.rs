@@ -55,6 +55,12 @@ pub fn requested() -> Option<u8> {
     Some(REQUEST.load(SeqCst)).filter(|&signal| signal != 0)
 }
 
+/// Takes a request that a guest's own handler of signals has received. It is obeyed as any other is.
+#[cfg(unix)]
+pub(crate) fn request(signal: u8) {
+    REQUEST.store(signal, SeqCst);
+}
+
 /// A flag that every request sets.
 pub fn alert() -> Arc<AtomicBool> {
     Arc::clone(&ALERT)

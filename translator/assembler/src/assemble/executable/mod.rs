@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use mariner_runtime::image::{
     Address, Executable, FileId, Image, Mapping, Program, Segment, Symbol, SymbolKind, Symbols,
 };
+use mariner_runtime::linux::pages::PAGE_BYTES;
 use mariner_runtime::mips::layout::Region;
 use object::read::elf::{ElfFile32, FileHeader, ProgramHeader};
 use object::{Endianness, LittleEndian, Object, ObjectSection, ObjectSymbol, SectionKind, elf};
@@ -86,7 +87,7 @@ fn program(path: &Path, file: &File) -> Result<Executable, Refusal> {
         split(&mut program, Address(start), bytes, code);
     }
     // Code in a page that can be written may change, so it is left as data, which the interpreter can run.
-    let pages = |first: u32, last: u32| first >> 16..=last >> 16;
+    let pages = |first: u32, last: u32| first / PAGE_BYTES..=last / PAGE_BYTES;
     let writable: Vec<_> = program.mappings.iter().filter(|it| it.is_writable).map(|it| it.region).collect();
     let can_change = |text: &mut Segment<u32>| {
         let own = pages(text.start.0, text.start.0 + 4 * text.contents.len() as u32 - 1);
@@ -142,7 +143,12 @@ fn symbols(file: &File) -> Symbols {
         let kind = if section.kind() == SectionKind::Text { SymbolKind::Code } else { SymbolKind::Data };
         let (address, size) =
             (Address(symbol.address() as u32), if kind == SymbolKind::Data { symbol.size() as u32 } else { 0 });
-        let name = addr2line::demangle_auto(name.into(), None).into_owned();
+        // The demangler would take a C name such as `f` or `i` for that of a type.
+        let name = if name.starts_with("_Z") || name.starts_with("_R") {
+            addr2line::demangle_auto(name.into(), None).into()
+        } else {
+            name.into()
+        };
         Some(Symbol { name, address, kind, size, global: symbol.is_global(), file: FileId(0) })
     };
     let fits = |symbol: &Symbol| room.checked_sub(symbol.name.len()).map(|left| room = left).is_some();
