@@ -5,8 +5,8 @@
 
 use std::io::{self, IsTerminal, Read};
 
-use mariner_compiler::engine::Engine;
-use mariner_runtime::driver::{self, Tally, Until};
+use mariner_compiler::engine::Tiered;
+use mariner_runtime::driver::{Engine, Tally, Until};
 use mariner_runtime::image::{Image, Program};
 use mariner_runtime::mips::{Instruction, Op};
 use mariner_runtime::platform::stopping::{self, Deferral};
@@ -34,13 +34,12 @@ pub fn is_wanted(image: &Image) -> bool {
 
 /// The engine of `mariner run`.
 pub struct Polled<'a> {
-    pub engine: &'a Engine<'a>,
-    pub classes: &'a [u8],
+    pub engine: Tiered<'a>,
     /// Whether the engine has safepoints.
     pub polls: bool,
 }
 
-impl driver::Engine for Polled<'_> {
+impl Engine for Polled<'_> {
     fn run(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
         if !self.polls {
             return self.engine.run(machine, until, tally);
@@ -52,7 +51,7 @@ impl driver::Engine for Polled<'_> {
     }
 
     fn interpret(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
-        let ending = tally.interpret(machine, self.classes, until.earliest(), |_| false);
+        let ending = self.engine.interpret(machine, until, tally);
         ending.or_else(|| machine.host().is_overdue().then_some(Ending::TimeLimit))
     }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use mariner_compiler::Options;
-use mariner_compiler::engine::{Choice, Engine};
+use mariner_compiler::engine::{Choice, Tiered};
 use mariner_compiler::stats::Classes;
 use mariner_runtime::driver::Driver;
 use mariner_runtime::host::WholeProcess;
@@ -55,9 +55,8 @@ impl Run {
         let options = translation_options(self.count, polls || max_steps.is_some(), display.as_ref());
         let classes = self.stats.classes(image)?;
         let options = Options { call_chains: true, classes: classes.as_ref().map(Classes::by_op), ..options };
-        let by_op = options.classes.clone().unwrap_or_default();
-        let engine = Engine::new(image, self.choice(), options);
-        let mut driver = Driver::new(Polled { engine: &engine, classes: &by_op, polls }).max_steps(max_steps);
+        let engine = Tiered::new(image, self.choice(), &options);
+        let mut driver = Driver::new(Polled { engine, polls }).max_steps(max_steps);
         let can_stop = polls || display.is_none() && self.inspect.is_on();
         if can_stop {
             polling::catch_requests(&mut machine);
@@ -72,8 +71,10 @@ impl Run {
         if can_stop {
             polling::obey_request(image, &mut machine, self.inspect.strict);
         }
+        let engine = &driver.engine.engine;
         if let Some(failure) = engine.failure() {
-            say!("note: {failure}, so the program was interpreted");
+            let what = if engine.translation().is_some() { "some of the program" } else { "the program" };
+            say!("note: {failure}, so {what} was interpreted");
         }
         if let Some(classes) = &classes {
             // A failure to write takes the place of the program's own ending.

@@ -4,9 +4,9 @@ use std::io::{Write, stderr};
 use std::process::ExitCode;
 
 use clap::Args;
-use mariner_compiler::engine::Tally;
 use mariner_compiler::stats::Classes;
 use mariner_runtime::Machine;
+use mariner_runtime::driver::Tally;
 use mariner_runtime::image::{Image, Program};
 use mariner_runtime::platform::terminal;
 

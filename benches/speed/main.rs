@@ -6,7 +6,6 @@ mod build;
 mod chart;
 mod compiled;
 mod kernels;
-mod limits;
 mod measure;
 mod options;
 mod programs;
@@ -17,7 +16,7 @@ use measure::Bench;
 type Section = (&'static str, fn(&Bench));
 
 /// Those that report memory come first: a child's peak starts from its parent's, which the kernels' outputs raise.
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 8] = [
     ("start", start::run),
     ("build", build::run),
     ("libraries", compiled::libraries),
@@ -26,7 +25,6 @@ const SECTIONS: [Section; 9] = [
     ("options", options::run),
     ("games", programs::games),
     ("detours", programs::detours),
-    ("limits", limits::run),
 ];
 
 fn main() {

@@ -71,6 +71,15 @@ impl Machine {
         self.host().has_open_input() || matches!(self, Self::Mips(machine) if machine.takes_interrupts())
     }
 
+    /// That of [the program](Program::fingerprint) that it was made from.
+    pub fn fingerprint(&self) -> u64 {
+        match self {
+            Self::Mips(machine) => machine.fingerprint,
+            Self::Linux(process) => process.fingerprint,
+            Self::Marie(_) => 0,
+        }
+    }
+
     /// How many instructions have begun.
     pub fn steps(&self) -> u64 {
         any!(self, machine => machine.steps)

@@ -40,7 +40,7 @@ fn a_foreign_fault_goes_to_the_earlier_handler_and_ours_stays() {
     for round in 0..3 {
         let page = closed_page().expose_provenance();
         // SAFETY: `load` follows the C convention and owns nothing, and no frames are asked for.
-        let outcome = unsafe { traps::call(load as *const () as usize, [page, 0], 0..usize::MAX, 0) };
+        let outcome = unsafe { traps::call(load as *const () as usize, [page, 0], &|_| true, 0) };
         assert_eq!(outcome.map_err(|trap| trap.address), Err(page));
         assert_eq!(MENDED.load(Ordering::SeqCst), round);
 

@@ -1,17 +1,18 @@
 //! What a run leaves behind, and how two runs are compared.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::time::Duration;
 
-use mariner_compiler::tuning::{Activity, Increments, Limits, Profile, Thresholds, Tuning};
-use mariner_compiler::{Counting, Fired, Options, Translation};
+use mariner_compiler::engine::{Choice, Tiered};
+use mariner_compiler::tuning::{Fired, Tuning};
+use mariner_compiler::{Counting, Options};
+use mariner_runtime::driver::{Engine, Tally, Until};
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, Image};
 use mariner_runtime::mips::Register;
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::mips::table::TABLE;
-use mariner_runtime::native::{Tally, Until, Watch};
 use mariner_runtime::{Ending, Host, Machine};
 use tempfile::TempDir;
 
@@ -19,11 +20,9 @@ use tempfile::TempDir;
 const WINDOW: u32 = 0x1000;
 /// Runs with a limit and exact state pause about this many times, as those of grading do.
 const SLICES: u64 = 12;
-/// This many steps are interpreted before a second increment, and twice as many before each later one.
-const STEPS_TO_AN_INCREMENT: u64 = 16;
 
 /// A program with all that decides how it runs.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Trial<'a> {
     pub image: &'a Image,
     pub input: &'a str,
@@ -31,12 +30,11 @@ pub struct Trial<'a> {
     pub max_steps: u64,
     /// Reading all of MIPS's memory takes longer than most trials do.
     pub all_memory: bool,
-    /// The default ones if `None`.
-    pub limits: Option<&'a Limits>,
-    /// How many steps are interpreted and profiled before the program is translated.
+    pub tuning: Tuning,
+    /// How many steps are interpreted before the program is translated.
     pub interpreted_first: u64,
-    /// With these, an executable is translated in increments, the first after `interpreted_first` steps.
-    pub thresholds: Option<Thresholds>,
+    /// An executable is translated as `run` does it, in the increments that `tuning` calls for.
+    pub in_increments: bool,
 }
 
 /// What a trial showed, beside that the engines agree.
@@ -59,7 +57,7 @@ pub fn all_options() -> Vec<Options> {
         Options { call_chains: true, classes, ..with(Counting::Limit, true) },
         Options { display: true, ..with(Counting::Limit, false) },
         Options { devices: true, ..with(Counting::Count, false) },
-        Options { debuggable: true, ..with(Counting::Off, false) },
+        Options { polls: true, call_chains: true, ..with(Counting::Off, false) },
     ]
 }
 
@@ -75,9 +73,9 @@ impl<'a> Trial<'a> {
             seed: 0,
             max_steps,
             all_memory: false,
-            limits: None,
+            tuning: Tuning::default(),
             interpreted_first: 0,
-            thresholds: None,
+            in_increments: false,
         }
     }
 
@@ -110,48 +108,26 @@ impl<'a> Trial<'a> {
         // Without a limit, a program that never ends could not be compared.
         let counting = if expected.is_none() { Counting::Limit } else { options.counting };
         let ((mut machine, _folder), mut tally) = (self.machine(), Tally::default());
-        let (mut profile, mut activity) = (Profile::default(), Activity::default());
         let first = self.interpreted_first.min(reference.steps().saturating_sub(1));
-        let mut record = |stretch| {
-            profile.record(stretch);
-            activity.record(stretch);
-        };
-        let mut watch = Watch::default().at_every_jump(&mut record);
-        while machine.steps() < first {
-            same("an early ending", None, watch.interpret(&mut machine, &mut tally, classes, first, |_| false))?;
-        }
-        let (options, mut tuning) = (Options { counting, ..options.clone() }, Tuning::default());
-        (tuning.verify, tuning.limits) = (true, self.limits.cloned().unwrap_or_default());
+        same("an early ending", None, tally.interpret(&mut machine, classes, first, |_| false))?;
+        let options = Options { counting, ..options.clone() };
         // Half of the trials get the instructions that a built executable would.
-        tuning.uses_host_features = reference.steps() % 2 == 0;
-        tuning.thresholds = self.thresholds.unwrap_or(tuning.thresholds);
-        let mut increments = self.thresholds.map(|_| Increments::new(self.image.clone(), &options, tuning.clone()));
-        let mut extend = |activity: &Activity| match &mut increments {
-            Some(increments) => increments.extend(activity).map_err(|error| error.to_string()),
-            None => Ok(None),
-        };
-        let mut translation = match extend(&activity)? {
-            Some(first) => first,
-            None => Arc::new(Translation::tuned(self.image, &options, tuning, profile).map_err(|it| it.to_string())?),
-        };
+        let tuning = Tuning { verify: true, uses_host_features: reference.steps() % 2 == 0, ..self.tuning.clone() };
+        let choice = if self.in_increments { Choice::Automatic } else { Choice::Native };
+        let mut engine = Tiered::tuned(self.image, choice, &options, tuning).translating_within(Duration::MAX);
+
         let limit = if counting == Counting::Limit { self.max_steps } else { u64::MAX };
         let slice =
             if counting == Counting::Limit && options.exact_state { reference.steps() / SLICES + 97 } else { u64::MAX };
-        let mut patience = if self.thresholds.is_some() { STEPS_TO_AN_INCREMENT } else { u64::MAX };
         let found = loop {
-            let (pause, mut activity) = (machine.steps().saturating_add(slice), Activity::default());
-            let mut record = |stretch| activity.record(stretch);
-            let mut watch = Watch::within(patience);
-            if self.thresholds.is_some() {
-                watch = watch.at_every_jump(&mut record);
-            }
-            match translation.run_watched(&mut machine, Until { limit, pause }, &mut tally, &mut watch) {
+            let pause = machine.steps().saturating_add(slice);
+            match engine.run(&mut machine, Until { limit, pause }, &mut tally) {
                 None if machine.steps() < limit => {}
                 ending => break ending,
             }
-            (translation, patience) = (extend(&activity)?.unwrap_or(translation), patience.saturating_mul(2));
         };
 
+        same("a failure to translate", None, engine.failure().map(ToString::to_string))?;
         same("ending", &expected, &found)?;
         let printed = |machine: &Machine| String::from_utf8_lossy(machine.host().captured()).into_owned();
         same("output", printed(&reference), printed(&machine))?;
@@ -160,10 +136,10 @@ impl<'a> Trial<'a> {
         }
         same("classes", reference_tally.classes, tally.classes)?;
         same("pc", reference.pc(), machine.pc())?;
-        if translation.has_exact_state() {
+        if engine.has_exact_state() {
             compare_registers(&reference, &machine)?;
         }
-        if translation.has_exact_state() || !matches!(expected, Some(Ending::Fault(_))) {
+        if engine.has_exact_state() || !matches!(expected, Some(Ending::Fault(_))) {
             self.compare_memory(&reference, &machine)?;
         }
         let ending = expected.unwrap_or(Ending::StepLimit);
@@ -171,7 +147,7 @@ impl<'a> Trial<'a> {
             ending,
             steps: reference.steps(),
             interpreted_steps: tally.interpreted_steps,
-            fired: translation.fired.clone(),
+            fired: engine.translation().map(|translation| translation.fired.clone()).unwrap_or_default(),
         })
     }
 

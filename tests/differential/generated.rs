@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::panic;
 
 use mariner_assembler::assemble::{self, Assembled};
-use mariner_compiler::tuning::{Limits, Thresholds, Tuning};
-use mariner_compiler::{Fired, Options};
+use mariner_compiler::Options;
+use mariner_compiler::tuning::{Fired, Limits, Tuning};
 use mariner_runtime::Ending;
 use mariner_runtime::mips::release2;
 use mariner_runtime::mips::table::TABLE;
@@ -15,8 +15,9 @@ use crate::random::Dice;
 use crate::{marie, mips};
 
 const QUICK_SHARE: u64 = 1000;
-pub const PASSES: [&str; 11] = [
+pub const PASSES: [&str; 12] = [
     "checks",
+    "divisors",
     "forward",
     "hoist",
     "if_convert",
@@ -62,9 +63,9 @@ struct Case<'a> {
     options: Options,
     max_steps: u64,
     all_memory: bool,
-    limits: Limits,
+    tuning: Tuning,
     interpreted_first: u64,
-    thresholds: Option<Thresholds>,
+    in_increments: bool,
 }
 
 impl Case<'_> {
@@ -78,9 +79,9 @@ impl Case<'_> {
     }
 
     fn trial<'a>(&'a self, assembled: &'a Assembled) -> Trial<'a> {
-        let Self { all_memory, interpreted_first, thresholds, .. } = *self;
+        let Self { all_memory, interpreted_first, in_increments, .. } = *self;
         let plain = Trial::new(&assembled.image, INPUT, self.max_steps);
-        Trial { seed: 1, all_memory, limits: Some(&self.limits), interpreted_first, thresholds, ..plain }
+        Trial { seed: 1, all_memory, tuning: self.tuning.clone(), interpreted_first, in_increments, ..plain }
     }
 
     fn compare(&self, assembled: &Assembled) -> Result<Findings, String> {
@@ -106,7 +107,21 @@ impl Case<'_> {
 /// Half the time, some limits are so small that a short program is past them. That cuts `simplify` short too.
 fn limits(dice: &mut Dice) -> Limits {
     let (mut limits, odds) = (Limits::default(), dice.pick(&[0, 0, 2, 6]));
-    for (_, limit) in limits.each_mut() {
+    let Limits {
+        block,
+        function,
+        whole_loop,
+        copied,
+        loop_entries,
+        loop_depth,
+        call_guesses,
+        inlining,
+        growth,
+        simplify_rounds,
+    } = &mut limits;
+    for limit in
+        [block, function, whole_loop, copied, loop_entries, loop_depth, call_guesses, inlining, growth, simplify_rounds]
+    {
         if odds > 0 && dice.one_in(odds) {
             *limit = (*limit).min(dice.pick(&[0, 1, 2, 5, 12, 40]));
         }
@@ -114,12 +129,16 @@ fn limits(dice: &mut Dice) -> Limits {
     limits
 }
 
-/// So low that a short program is translated in several increments, and some of its procedures only in part.
-fn thresholds(dice: &mut Dice) -> Thresholds {
-    let mut thresholds = Tuning::default().thresholds;
-    (thresholds.steps_per_word, thresholds.whole) = (dice.pick(&[0, 0, 2]), dice.pick(&[0, 30, 200]));
-    thresholds.copied = thresholds.whole.min(dice.pick(&[0, 48]));
-    thresholds
+/// The schedule is so quick that a short program is translated in several increments.
+fn tuning(dice: &mut Dice) -> Tuning {
+    Tuning {
+        limits: limits(dice),
+        spoils_guesses: dice.one_in(6),
+        warm_up: dice.pick(&[1, 20, 100]),
+        period: dice.pick(&[1, 16, 200]),
+        steps_per_word: Some(dice.pick(&[0, 0, 2])),
+        ..Tuning::default()
+    }
 }
 
 /// Compares the engines on many programs, and shows each trial to `observe`. All passes but the `idle` must fire.
@@ -135,21 +154,21 @@ fn run(name: &str, generate: fn(&mut Dice) -> String, idle: &[&str], mut observe
             options: dice.pick(&all_options),
             max_steps: dice.between(2000, 30_000) as u64,
             all_memory: seed % 128 == 0,
-            limits: limits(&mut dice),
-            interpreted_first: if in_increments || dice.one_in(4) {
+            tuning: tuning(&mut dice),
+            interpreted_first: if dice.one_in(4) {
                 dice.pick(&[3, 20, 100, 1500]) + dice.between(0, 9) as u64
             } else {
                 0
             },
-            thresholds: in_increments.then(|| thresholds(&mut dice)),
+            in_increments,
         };
         let assembled =
             case.assemble(&source).unwrap_or_else(|errors| panic!("seed {seed} does not assemble:\n{errors}"));
         totals.add(case.compare(&assembled).unwrap_or_else(|_| {
             let (small, difference) = case.shrink(&source);
             panic!(
-                "seed {seed}: {difference}\nwith a limit of {} steps, {} interpreted first, {:?}, {:?} and {:?}\n\n{small}\n",
-                case.max_steps, case.interpreted_first, case.options, case.limits, case.thresholds
+                "seed {seed}: {difference}\nwith a limit of {} steps, {} interpreted first, in increments: {}, {:?} and {:?}\n\n{small}\n",
+                case.max_steps, case.interpreted_first, case.in_increments, case.options, case.tuning
             )
         }));
         observe(case.trial(&assembled));
@@ -179,5 +198,5 @@ fn mips_programs_do_the_same_on_both_engines() {
 
 #[test]
 fn marie_programs_do_the_same_on_both_engines() {
-    run("generated.mas", marie::generate, &["checks", "nan", "spans", "temporaries", "version"], |_| {});
+    run("generated.mas", marie::generate, &["checks", "divisors", "nan", "spans", "temporaries", "version"], |_| {});
 }

@@ -24,8 +24,7 @@ fn check(name: &str, source: &str) -> Result<(), String> {
     let findings =
         compare::all_options().iter().map(|options| trial.compare(options)).collect::<Result<Vec<_>, _>>()?;
     let [optimised, lifted] = [true, false].map(|optimise| {
-        let (mut tuning, host) = (Tuning::default(), Target::host().unwrap());
-        tuning.optimise = optimise;
+        let (tuning, host) = (Tuning { optimise, ..Tuning::default() }, Target::host().unwrap());
         let listing = tuning::list(&image, &Options::default(), tuning, &host, Listing::Optimised).unwrap();
         listing.split("\n; ").next().unwrap().to_owned()
     });

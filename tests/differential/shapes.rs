@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use mariner_assembler::assemble;
-use mariner_compiler::engine::{Choice, Engine};
-use mariner_compiler::tuning::Limits;
+use mariner_compiler::engine::{Choice, Tiered};
+use mariner_compiler::tuning::Tuning;
 use mariner_compiler::{Options, Translation};
-use mariner_runtime::native::Tally;
+use mariner_runtime::driver::{Engine, Tally};
 use mariner_runtime::{Ending, Host, Machine};
 
 use crate::compare::{self, Trial};
@@ -18,10 +18,12 @@ fn each(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|index| line(index) + "\n").collect()
 }
 
+/// Whether or not the guesses are spoilt.
 fn assert_stays_native(name: &str, source: &str) {
     let image = assemble::text(name, source, &assemble::Options::default()).unwrap().image;
-    for options in compare::all_options() {
-        let findings = Trial::new(&image, "", 50_000_000).compare(&options).unwrap();
+    for (options, spoils_guesses) in compare::all_options().into_iter().zip([false, true].into_iter().cycle()) {
+        let tuning = Tuning { spoils_guesses, ..Tuning::default() };
+        let findings = Trial { tuning, ..Trial::new(&image, "", 50_000_000) }.compare(&options).unwrap();
         assert_eq!(findings.ending, Ending::Exit(0), "{name}");
         assert!(
             findings.interpreted_steps < findings.steps / 100,
@@ -66,9 +68,7 @@ fn threaded_code_is_entered_at_its_handlers_and_not_at_a_tail_that_rare_ones_sha
         each(9, |n| format!(".word r{n}"))
     );
     let image = assemble::text("tail.asm", &source, &assemble::Options::default()).unwrap().image;
-    let mut limits = Limits::default();
-    limits.loop_entries_per_program = 0;
-    let trial = Trial { limits: Some(&limits), interpreted_first: 20, ..Trial::new(&image, "", 1_000_000) };
+    let trial = Trial { interpreted_first: 20, ..Trial::new(&image, "", 1_000_000) };
     let findings = trial.compare(&compare::all_options()[0]).unwrap();
     assert_eq!(findings.ending, Ending::Exit(0));
     assert!(findings.interpreted_steps < 100, "{} are interpreted", findings.interpreted_steps);
@@ -102,24 +102,13 @@ fn addresses_are_found_however_they_are_built() {
 }
 
 #[test]
-fn hot_code_that_recovery_missed_is_translated_during_the_run() {
+fn a_call_that_no_analysis_foresees_stays_native() {
     let source = format!(
-        "li $s1, 1000000\nlui $s2, 0x80\nori $s2, $s2, 0x38\nsrl $s2, $s2, 1\nnop\nj again\nnop\n\
+        "li $s1, 1000\nlui $s2, 0x80\nori $s2, $s2, 0x38\nsrl $s2, $s2, 1\nnop\nj again\nnop\n\
          work: {}jr $ra\nagain: jalr $s2\naddiu $s1, $s1, -1\nbgtz $s1, again\n{EXIT}",
         each(20, |n| format!("addiu $t0, $t0, {n}"))
     );
-    let image = assemble::text("hidden.asm", &source, &assemble::Options::default()).unwrap().image;
-    let interpreted = |run: &dyn Fn(&mut Machine, &mut Tally) -> Option<Ending>| {
-        let (mut machine, mut tally) = (Machine::new(&image, Host::in_memory(""), &[]), Tally::default());
-        assert_eq!(run(&mut machine, &mut tally), Some(Ending::Exit(0)));
-        machine.host_mut().flush().unwrap();
-        assert_eq!(machine.host().captured(), b"190000000");
-        tally.interpreted_steps
-    };
-    let once = Translation::new(&image, &Options::default()).unwrap();
-    assert!(interpreted(&|machine, tally| once.run(machine, u64::MAX, tally)) > 20_000_000);
-    let engine = Engine::new(&image, Choice::Automatic, Options::default());
-    assert!(interpreted(&|machine, tally| engine.run(machine, u64::MAX, tally)) < 2_000_000);
+    assert_stays_native("hidden.asm", &source);
 }
 
 #[test]
@@ -140,9 +129,12 @@ fn an_executable_is_translated_phase_by_phase_and_a_fault_has_its_calls_from_eve
     let [mut expected, mut machine] = [(); 2].map(|()| Machine::new(&image, Host::in_memory(""), &[]));
     let ending = expected.run(u64::MAX, |_| false);
     assert!(matches!(ending, Some(Ending::Fault(_))) && expected.calls().len() == 2, "{ending:?}");
-    let engine = Engine::new(&image, Choice::Automatic, Options { call_chains: true, ..Options::default() });
+    let engine = Tiered::new(&image, Choice::Automatic, &Options { call_chains: true, ..Options::default() });
     let mut tally = Tally::default();
-    assert_eq!(engine.translating_within(Duration::from_secs(600)).run(&mut machine, u64::MAX, &mut tally), ending);
+    assert_eq!(
+        engine.translating_within(Duration::from_secs(600)).run(&mut machine, u64::MAX.into(), &mut tally),
+        ending
+    );
     assert_eq!(machine.calls(), expected.calls());
     assert!(tally.interpreted_steps < expected.steps() / 10, "{} are interpreted", tally.interpreted_steps);
 }

@@ -1,6 +1,6 @@
 # A small procedure that a loop calls is inlined, and its return needs no test.
 # fires: inline
-# count: 0 call function
+# count: 0 call double
 # count: 1 return
         li    $s0, 100
 again:  jal   double

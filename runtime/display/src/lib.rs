@@ -39,7 +39,7 @@ pub use shutter::{Moment, Shutter};
 pub use synthesiser::Synthesiser;
 
 #[cfg(feature = "main")]
-mariner_runtime::export_main!(|image, launch, machine, advance| {
+mariner_runtime::export_main!(|image, launch, machine, driver| {
     let settings = launch.display.as_deref().and_then(Settings::from_bytes).unwrap_or_default();
-    drive(image, machine, Some(&settings).filter(|settings| settings.has_effect()), &mut launch.driver(advance))
+    drive(image, machine, Some(&settings).filter(|settings| settings.has_effect()), driver)
 });

@@ -3,6 +3,7 @@
 mod bulk;
 mod byte_order;
 mod executable;
+mod fingerprint;
 mod source_map;
 mod symbols;
 mod text;
@@ -68,7 +69,7 @@ pub struct MipsProgram {
 }
 
 /// The settings that change how the machine behaves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MipsSettings {
     pub memory_config: MemoryConfig,
     pub delayed_branching: bool,

@@ -91,6 +91,11 @@ impl Process {
         self.kernel.has_signal_due()
     }
 
+    /// Whether a signal may be due or a system call is half done, so that the interpreter must take the next step.
+    pub(crate) fn is_in_kernel(&self) -> bool {
+        self.has_signal_due() || self.held.is_some()
+    }
+
     /// The numbers of the system calls that have been refused with a note.
     pub fn refused_calls(&self) -> impl Iterator<Item = u32> {
         self.kernel.refused.iter().copied()

@@ -12,7 +12,6 @@ use super::{Process, Thread};
 use crate::Host;
 use crate::image::{Address, Executable};
 use crate::mips::{Processor, Register};
-use crate::native::Identity;
 use crate::platform::memory::page_bytes;
 
 impl Process {
@@ -26,7 +25,7 @@ impl Process {
             memory,
             kernel: Box::new(Kernel::new(executable, &mut host)),
             host,
-            fingerprint: Identity::fingerprint_of_executable(executable),
+            fingerprint: executable.fingerprint(),
             text: DecodedText::new(executable),
             is_translation_void: false,
             event: None,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::image::Address;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum MemoryConfig {
     #[default]
     Default,

@@ -12,7 +12,6 @@ use super::text::Text;
 use super::{Lab, Layout, Memory, Processor, Register};
 use crate::host::Peripherals;
 use crate::image::{Address, MipsProgram, MipsSettings};
-use crate::native::Identity;
 use crate::{Host, Interruption};
 
 pub struct Machine {
@@ -50,7 +49,7 @@ impl Machine {
             heap_end: layout.heap_start,
             host,
             settings: program.settings,
-            fingerprint: Identity::fingerprint(program),
+            fingerprint: program.fingerprint(),
             text,
             kernel_text,
             text_changed: false,

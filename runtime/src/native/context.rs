@@ -1,66 +1,75 @@
-//! The block of memory through which translated code and the runtime talk. It lies at a fixed distance
-//! below guest memory, so that one host register addresses both.
+//! The block of memory through which translated code and the runtime talk. It ends where guest memory begins, so one
+//! host register addresses both.
+
+use std::sync::atomic::AtomicUsize;
 
 use crate::calls;
+use crate::driver::CLASS_COUNT;
 use crate::image::Address;
 use crate::linux::Thread;
 use crate::mips::Register;
-use crate::platform::memory::{GUARD_BYTES, HEADER_BYTES};
+use crate::platform::memory::HEADER_BYTES;
 
 /// How far below guest address 0 the context begins.
-pub const CONTEXT_OFFSET: usize = HEADER_BYTES + GUARD_BYTES;
+pub const CONTEXT_OFFSET: usize = size_of::<Context>();
 
-/// The slot, in the register file, of MARIE's only register.
+/// The general register whose place MARIE's only register takes.
 pub const ACCUMULATOR: usize = 1;
-/// The slot that holds the address of the last indirect jump.
-pub const JUMPED_FROM: usize = Register::COUNT;
-/// The slot that is set when code leaves because the host's stack is used up.
-pub const OUT_OF_STACK: usize = JUMPED_FROM + 1;
-/// Slots from here on are the 64-bit counters: the fuel, then one for each class of instruction.
-pub const FIRST_COUNTER: usize = OUT_OF_STACK + 1;
-pub const CLASS_COUNT: usize = 16;
-pub const ABANDONED_FRAMES: usize = calls::LONGEST_CHAIN;
+
+pub const GENERAL_REGISTERS: usize = 32;
+
+pub const UNWOUND_CALLS: usize = calls::LONGEST_CHAIN;
 
 /// What a function returns after a service has stopped the program. No call returns here.
 pub const STOPPED: Address = Address(u32::MAX);
 
-/// A function, and the adapter that calls it with its registers from the register file.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Target {
-    pub adapter: usize,
-    pub function: usize,
-}
-
 #[repr(C)]
 pub struct Context {
-    /// The register file.
-    pub registers: [u32; FIRST_COUNTER],
-    pub counters: [i64; 1 + CLASS_COUNT],
-    pub stack_limit: usize,
-    /// Does the syscall, Input or Output at a guest address. Gives 0 unless that stops the program.
-    pub service: unsafe extern "C" fn(base: *mut u8, pc: u32) -> u32,
-    /// The function that starts at a guest address, or null.
-    pub find: unsafe extern "C" fn(base: *mut u8, pc: u32) -> *const Target,
-    /// What the two functions above work on.
-    pub visit: *mut (),
-    /// Written before a trap. Their meaning depends on the [`super::FaultKind`].
-    /// The first also tells a function with several entries which guest address it is entered at.
-    pub details: [u32; 2],
-    pub abandoned_count: u32,
-    /// The frames that deoptimisation unwound, innermost first: the function above, the site below.
-    /// The second half is a ring, so that both ends of any chain are kept.
-    pub abandoned: [u64; ABANDONED_FRAMES],
     /// A copy of [`super::Tables::lookup`].
     pub lookup: [u8; 1 << 16],
+    /// The guest calls whose native frames were unwound on the way to the interpreter, innermost first. The second half
+    /// is a ring, so that both ends of any chain are kept.
+    pub unwound: [u32; UNWOUND_CALLS],
+    pub unwound_count: u32,
+    /// Written before a trap. Their meaning depends on the [`super::MarkKind`].
+    pub details: [u32; 2],
+    /// The guest address at which the runtime enters a function.
+    pub target: u32,
+    /// The address of the indirect jump that led to where translated code has stopped, or 0 if none did.
+    pub jumped_from: u32,
+    pub thread: Thread,
+    /// The fuel, then one for each class of instruction. All count down.
+    pub counters: [i64; 1 + CLASS_COUNT],
+    /// Code leaves when the host's stack pointer is below this. A signal's arrival raises it to the maximum.
+    pub stack_limit: AtomicUsize,
+    /// The table of entries: for each word of [`super::Tables::span`], and one past it, what to add to `miss` to get
+    /// the host function to call.
+    pub entries: *const usize,
+    /// The function that is called in place of one that has not been translated.
+    pub miss: usize,
+    /// Does the syscall, Input or Output at a guest address, and gives 0. Anything else means that the program has
+    /// stopped, or in a process, that the interpreter must execute the instruction.
+    pub service: unsafe extern "C" fn(base: *mut u8, pc: u32) -> u32,
+    /// Gives a process's float status, with the exception flags that the host has raised.
+    pub read_float_status: unsafe extern "C" fn(base: *mut u8, unused: u32) -> u32,
+    /// Sets it and gives 0, unless the host cannot compute in that mode.
+    pub write_float_status: unsafe extern "C" fn(base: *mut u8, status: u32) -> u32,
+    /// What `service` works on.
+    pub visit: *mut (),
+    /// With `general`, the register file.
+    pub other_registers: [u32; Register::COUNT - GENERAL_REGISTERS],
+    /// These come last, where an x86 instruction reaches them with an offset of one byte.
+    pub general: [u32; GENERAL_REGISTERS],
 }
 
-/// How far past the context's start a process's [`Thread`] lies.
-#[doc(hidden)]
-pub const THREAD_OFFSET: usize = size_of::<Context>();
+const _: () = assert!(CONTEXT_OFFSET <= HEADER_BYTES);
 
-/// How far past the context's start the pointer to the table of procedures lies.
-#[doc(hidden)]
-pub const PROCEDURES_OFFSET: usize = (THREAD_OFFSET + size_of::<Thread>()).next_multiple_of(size_of::<usize>());
-
-const _: () = assert!(PROCEDURES_OFFSET + size_of::<usize>() <= HEADER_BYTES);
+impl Context {
+    /// A register's place in the register file, by [`Register::index`].
+    pub(super) fn register(&mut self, index: usize) -> &mut u32 {
+        match index.checked_sub(GENERAL_REGISTERS) {
+            Some(other) => &mut self.other_registers[other],
+            None => &mut self.general[index],
+        }
+    }
+}

@@ -4,8 +4,8 @@ use std::ffi::{c_char, c_int};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, FunctionTable, Tables, Tally};
-use crate::driver::{self, Driver, Engine};
+use super::{Code, Increment, Tables};
+use crate::driver::Driver;
 use crate::host::Sandbox;
 use crate::image::{Image, Withheld};
 use crate::{Ending, Host, Machine, platform, report};
@@ -30,36 +30,16 @@ pub struct Launch {
 
 /// All that an executable carries beside its code.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Payload {
+pub struct Payload<'a> {
     pub image: Image,
     pub tables: Tables,
+    #[serde(borrow)]
+    pub increment: Increment<'a>,
     pub launch: Launch,
 }
 
-impl Payload {
-    /// The sites and marks go last, to be read only if a run needs them. They are most of a large program's bytes.
-    #[doc(hidden)]
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        let lengths = self.tables.functions.iter().map(|it| FunctionTable { length: it.length, ..Default::default() });
-        let lengths = lengths.collect();
-        let whole = std::mem::replace(&mut self.tables.functions, lengths);
-        postcard::to_allocvec(&(self, whole)).expect("a payload is plain data")
-    }
-}
-
-/// Runs a machine until it ends, or until this many steps have begun.
-pub type Advance<'a> = &'a mut (dyn FnMut(&mut Machine, u64) -> Option<Ending> + Send);
-
-impl Launch {
-    /// The driver for a run with these settings.
-    #[doc(hidden)]
-    pub fn driver<'a>(&self, advance: Advance<'a>) -> Driver<'a, impl Engine + Send + use<'a>> {
-        Driver::new(driver::from_fn(|machine, until, _| advance(machine, until.earliest()))).max_steps(self.max_steps)
-    }
-}
-
-/// Runs a machine to its end.
-pub type Play = fn(&Image, &Launch, &mut Machine, Advance) -> Ending;
+/// Has the driver run a machine to its end.
+pub type Play = fn(&Image, &Launch, &mut Machine, &mut Driver<&Code>) -> Ending;
 
 /// Defines the function that a built object's `main` calls, given a [`Play`].
 #[macro_export]
@@ -80,7 +60,7 @@ macro_rules! export_main {
 }
 
 #[cfg(feature = "main")]
-export_main!(|_, launch, machine, advance| launch.driver(advance).run(machine));
+export_main!(|_, _, machine, driver| driver.run(machine));
 
 /// Runs a built program and gives its exit status.
 ///
@@ -95,12 +75,12 @@ pub unsafe fn main(
 ) -> c_int {
     // SAFETY: the object holds `length` bytes there, for as long as the process lives.
     let bytes = unsafe { std::slice::from_raw_parts(payload, length) };
-    let (Payload { mut image, tables, launch }, bytes) =
-        postcard::take_from_bytes(bytes).expect("the object and the runtime are of one build");
+    let Payload { mut image, tables, increment, launch } =
+        postcard::from_bytes(bytes).expect("the object and the runtime are of one build");
     // SAFETY: the object holds one address for each function of its tables, and its code is never unmapped.
     let code = unsafe {
-        let addresses = std::slice::from_raw_parts(functions, tables.functions.len());
-        Code::new(tables, addresses).with_encoded_functions(bytes)
+        let addresses = std::slice::from_raw_parts(functions, increment.functions.len());
+        Code::new(tables, increment, addresses)
     };
     // SAFETY: these are C's own.
     let mut arguments = unsafe { platform::process::arguments(argc, argv) };
@@ -115,8 +95,8 @@ pub unsafe fn main(
             return USAGE_STATUS.into();
         }
     };
-    let (mut machine, mut tally) = (Machine::with_arguments(&image, host, &arguments), Tally::default());
-    let ending = play(&image, &launch, &mut machine, &mut |machine, until| code.run(machine, until.into(), &mut tally));
+    let mut machine = Machine::with_arguments(&image, host, &arguments);
+    let ending = play(&image, &launch, &mut machine, &mut Driver::new(&code).max_steps(launch.max_steps));
     if !matches!(ending, Ending::Exit(_)) {
         image.source_map.recover_text(&launch.withheld);
     }

@@ -1,22 +1,16 @@
-//! Runs translated code: the contract with the translator, and the trampoline between that code and the interpreter.
+//! Runs translated code: the contract with the translator, and the hand-overs between that code and the interpreter.
 
 mod code;
 mod context;
-mod driver;
 mod executable;
-mod identity;
-mod state;
+mod exit;
+mod profile;
+mod run;
+mod space;
 mod tables;
-mod tally;
-mod watch;
 
 pub use code::Code;
 pub use context::*;
-pub use driver::Until;
-pub use executable::{Advance, Launch, Payload, Play, main};
-#[doc(hidden)]
-pub use identity::Identity;
-pub use tables::{COMMONEST, Counting, Entry, FaultKind, FunctionTable, Mark, Site, Tables};
-pub use tally::Tally;
-#[doc(hidden)]
-pub use watch::{Stretch, Watch};
+pub use executable::{Launch, Payload, Play, main};
+pub use profile::Profile;
+pub use tables::*;

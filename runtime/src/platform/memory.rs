@@ -1,22 +1,26 @@
 //! Reserves the 4 GiB in which a guest address is an offset.
 //!
 //! ```text
-//! | header (read, write) | guard | 4 GiB, open only where `open` was called | guard |
-//!                                ^ base
+//! | header (read, write) | 4 GiB, open only where `open` was called | guard |
+//!                        ^ base
 //! ```
+//!
+//! Translated code forms every guest address as `base + (index << scale) + offset`, from an unsigned 32-bit index, a
+//! scale of at most [`LARGEST_SCALE`] and an offset from 0 to `i32::MAX`. The guard ends past the largest such sum. So
+//! a guest reaches neither the header nor the host, whatever the optimiser has concluded about its addresses.
 
 use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-/// Inaccessible bytes at each end, which catch an offset folded into an access.
-pub const GUARD_BYTES: usize = 64 << 10;
+pub const LARGEST_SCALE: u32 = 2;
 
-/// Zeroed bytes before the lower guard, in which translated code keeps its own state.
-pub const HEADER_BYTES: usize = 1152 << 10;
+/// Zeroed bytes below the base, in which translated code keeps its own state.
+pub const HEADER_BYTES: usize = 640 << 10;
 
 const GUEST_BYTES: u64 = 1 << 32;
+const REACHABLE_BYTES: u64 = (GUEST_BYTES << LARGEST_SCALE) + (1 << 31) + GRANULE;
 
 /// A multiple of the page size on every supported system.
 const GRANULE: u64 = 64 << 10;
@@ -39,7 +43,7 @@ unsafe impl Send for Reservation {}
 impl Reservation {
     /// `None` where the system refuses so much address space.
     pub fn new() -> Option<Self> {
-        let length = usize::try_from(GUEST_BYTES).ok()? + HEADER_BYTES + 2 * GUARD_BYTES;
+        let length = usize::try_from(REACHABLE_BYTES).ok()? + HEADER_BYTES;
         let reservation = Self { start: system::reserve(length)?, length };
         // SAFETY: the header lies at the start of the reservation.
         unsafe { system::protect(reservation.start.as_ptr(), HEADER_BYTES, Protection::ReadWrite) }
@@ -48,7 +52,7 @@ impl Reservation {
 
     /// Where guest address 0 lies.
     pub fn base(&self) -> *mut u8 {
-        self.start.as_ptr().wrapping_add(HEADER_BYTES + GUARD_BYTES)
+        self.start.as_ptr().wrapping_add(HEADER_BYTES)
     }
 
     /// Makes the granules that hold these guest addresses readable and writable, and says whether it could.

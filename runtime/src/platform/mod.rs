@@ -1,6 +1,7 @@
 //! All that differs by operating system.
 
 pub(crate) mod files;
+pub(crate) mod float;
 pub mod linker;
 pub mod memory;
 pub mod process;

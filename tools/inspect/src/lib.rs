@@ -143,7 +143,7 @@ impl<'a, W: Write> Inspector<'a, W> {
     }
 }
 
-impl<W: Write> Engine for &mut Inspector<'_, W> {
+impl<W: Write> Engine for Inspector<'_, W> {
     fn run(&mut self, machine: &mut Machine, until: Until, _: &mut Tally) -> Option<Ending> {
         self.advance(machine, until.earliest())
     }

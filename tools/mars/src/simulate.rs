@@ -1,6 +1,6 @@
 //! Runs the program, and counts its instructions as MARS does for `ic`.
 
-use mariner_runtime::driver::{self, Driver};
+use mariner_runtime::driver::{self, Driver, Engine, Tally, Until};
 use mariner_runtime::image::{Address, Image, MipsProgram, Program};
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::{self, Instruction, Op};
@@ -8,7 +8,7 @@ use mariner_runtime::{Access, Ending, Machine};
 
 use super::request::Request;
 use mariner_compiler::Options;
-use mariner_compiler::engine::{Choice, Engine};
+use mariner_compiler::engine::{Choice, Tiered};
 
 /// What `ic` counts: reads of user text, other than a read of the address just read.
 #[derive(Default)]
@@ -46,6 +46,26 @@ fn translation_options(request: &Request) -> Options {
     Options { counting, exact_state, ..Options::default() }
 }
 
+/// Watches the first steps, and runs the rest at full speed.
+struct Counter<'a> {
+    engine: Tiered<'a>,
+    watched: u64,
+    reads: TextReads,
+    has_ended_watched: bool,
+}
+
+impl Engine for Counter<'_> {
+    fn run(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
+        if let Machine::Mips(machine) = machine
+            && let Some(ending) = watch(machine, self.watched.min(until.earliest()), &mut self.reads)
+        {
+            self.has_ended_watched = true;
+            return Some(ending);
+        }
+        self.engine.run(machine, until, tally)
+    }
+}
+
 /// How the run ended, and MARS's count of its instructions.
 pub fn run(request: &Request, image: &Image, machine: &mut Machine) -> (Ending, u64) {
     let watched = match &image.program {
@@ -53,19 +73,10 @@ pub fn run(request: &Request, image: &Image, machine: &mut Machine) -> (Ending, 
         // The first read is missed if it is of address 0.
         _ => 1,
     };
-    let mut reads = TextReads::default();
-    let engine = Engine::new(image, Choice::Automatic, translation_options(request));
-    let mut has_ended_watched = false;
-    let watch_then_run = driver::from_fn(|machine, until, tally| {
-        if let Machine::Mips(machine) = machine
-            && let Some(ending) = watch(machine, watched.min(until.earliest()), &mut reads)
-        {
-            has_ended_watched = true;
-            return Some(ending);
-        }
-        engine.run(machine, until, tally)
-    });
-    let ending = Driver::new(watch_then_run).max_steps(request.max_steps).run(machine);
+    let engine = Tiered::new(image, Choice::Automatic, &translation_options(request));
+    let mut counter = Counter { engine, watched, reads: TextReads::default(), has_ended_watched: false };
+    let ending = Driver::new(&mut counter).max_steps(request.max_steps).run(machine);
+    let Counter { reads, has_ended_watched, .. } = counter;
     if has_ended_watched {
         return (ending, reads.count);
     }

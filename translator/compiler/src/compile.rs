@@ -1,30 +1,26 @@
-//! Takes every function of a program from guest words to machine code, on all cores.
+//! Takes functions from guest words to machine code, on all cores.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cranelift_codegen::control::ControlPlane;
-use cranelift_codegen::ir::Signature;
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CompiledCode, Context};
-use cranelift_entity::{EntityRef, SecondaryMap};
 use cranelift_module::{FuncId, ModuleReloc};
-use mariner_runtime::image::{Address, Image, Program, Segment};
-use mariner_runtime::native::{ACCUMULATOR, Entry, FunctionTable, Tables};
+use mariner_runtime::image::{Address, Executable, Image, Program, Segment};
+use mariner_runtime::marie::MEMORY_WORDS;
+use mariner_runtime::native::{Entry, FunctionTable, Increment, Mark, Tables, TextSpan};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::effort::{self, Effort};
-use crate::guest::Convention;
+use crate::guest::{linux, marie, mars, mips};
 use crate::ir::text::Text;
-use crate::ir::{FunctionId, Variable};
 use crate::lift::{self, Lift, Lifted};
 use crate::lower::{self, Surroundings};
-use crate::optimise::{self, Fired};
+use crate::optimise::{self, Fired, Optimiser};
 use crate::options::{Error, Settings};
-use crate::recover::{Directory, Plan, Role};
-use crate::{marie, mips};
+use crate::recover::guest::Convention;
+use crate::recover::{Plan, Role, Unit};
 
-/// Told how many functions are done, and how many there are.
+/// Told how many pieces of work are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// A stage of translation that can be shown as text.
@@ -36,205 +32,253 @@ pub enum Listing {
     Clif,
 }
 
+/// What is wanted of each function beside its code.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extra {
+    Nothing,
+    /// The guest instruction behind each host one.
+    Lines,
+    Listing(Listing),
+}
+
+#[derive(Default)]
 pub struct CompiledFunction {
     pub name: String,
-    pub signature: Signature,
     pub code: Vec<u8>,
+    /// A function is named by the guest address that it is entered at.
     pub relocations: Vec<ModuleReloc>,
+    pub has_loop: bool,
     pub lines: Vec<lower::Line>,
     pub listing: String,
-    table: FunctionTable,
+    entries: Vec<Address>,
+    /// `None` for one that translated code may call through the table of entries.
+    own_convention: Option<Convention>,
+    marks: Vec<u8>,
     fuel_margin: u32,
     fired: Fired,
 }
 
+/// One increment.
 pub struct Compiled {
-    /// The plan's units, then the adapters.
+    /// In the order of `increment.functions`.
     pub functions: Vec<CompiledFunction>,
-    pub directory: Directory,
-    pub tables: Tables,
+    pub increment: Increment<'static>,
     pub fired: Fired,
 }
 
-struct Compiler<'a> {
-    image: &'a Image,
-    guest: &'a dyn Lift,
-    settings: &'a Settings,
-    around: Surroundings<'a>,
-    listing: Option<Listing>,
-    efforts: SecondaryMap<FunctionId, Effort>,
-    /// Each has an adapter.
-    conventions: Vec<Convention>,
-}
-
-pub fn compile(
-    image: &Image,
-    settings: &Settings,
-    isa: &dyn TargetIsa,
-    listing: Option<Listing>,
-    progress: Progress,
-) -> Result<Compiled, Error> {
-    let guest: Box<dyn Lift> = match &image.program {
-        Program::Mips(_) | Program::Linux(_) => {
-            Box::new(mips::Mips::new(image, mips::View::of(&image.program).expect("it is MIPS"), settings))
-        }
-        Program::Marie(program) => Box::new(marie::Marie::new(image, program, &settings.profile)),
-    };
-    let plan = Plan::new(&*guest, settings, lower::most_results(isa));
-    let word = guest.register_type(Variable(ACCUMULATOR as u8));
-    let mut seen = FxHashSet::default();
-    let compiler = Compiler {
-        image,
-        guest: &*guest,
-        settings,
-        around: Surroundings {
-            isa,
-            plan: &plan,
-            scope: settings.scope.as_ref(),
-            guest: &*guest,
-            word,
-            is_executable: settings.is_executable,
-            debuggable: settings.options.debuggable,
-        },
-        listing,
-        efforts: effort::share(&plan, settings),
-        conventions: plan.units.values().map(|unit| unit.convention).filter(|&it| seen.insert(it)).collect(),
-    };
-    let mut functions = compiler.compile_all(progress)?;
-    let mut fired = Fired::new();
-    for (name, times) in functions.iter().flat_map(|function| &function.fired) {
-        *fired.entry(name).or_default() += times;
-    }
-    let tables = compiler.tables(&mut functions);
-    Ok(Compiled { functions, directory: plan.directory, tables, fired })
+#[derive(Clone, Copy)]
+pub struct Compiler<'a> {
+    pub image: &'a Image,
+    pub settings: &'a Settings,
+    pub isa: &'a dyn TargetIsa,
+    pub extra: Extra,
+    /// 0 for as many as there are cores.
+    pub threads: usize,
+    pub progress: Progress<'a>,
 }
 
 impl Compiler<'_> {
-    fn compile_all(&self, progress: Progress) -> Result<Vec<CompiledFunction>, Error> {
-        let (units, done) = (self.around.plan.units.len(), AtomicUsize::new(0));
-        let count = units + self.conventions.len();
-        let compile = |context: &mut Context, index: usize| {
-            context.clear();
-            let function = match index.checked_sub(units) {
-                None => self.compile_unit(FunctionId::new(index), context),
-                Some(adapter) => {
-                    lower::adapter(self.around, self.conventions[adapter], &mut context.func);
-                    machine_code(self.around.isa, context).map(|code| CompiledFunction::new(index, context, &code))
-                }
-            };
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, count);
-            function
-        };
-        // A pool of its own, so that no thread outlives the translation, and a host without threads is no panic.
-        let in_parallel = || (0..count).into_par_iter().map_init(Context::new, compile).collect();
-        rayon::ThreadPoolBuilder::new()
-            .build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(in_parallel))
-            .unwrap_or_else(|_| (0..count).map(|index| compile(&mut Context::new(), index)).collect())
+    pub fn whole_program(self) -> Result<(Tables, Compiled), Error> {
+        match &self.image.program {
+            Program::Mips(program) => self.source(&mars::Mars::new(self.image, program, self.settings)),
+            Program::Marie(program) => self.source(&marie::Marie::new(self.image, program)),
+            Program::Linux(executable) => {
+                let survey = linux::Survey::new(executable);
+                let settings =
+                    &Settings { options: survey.likely_options(&self.settings.options), ..self.settings.clone() };
+                let compiler = Compiler { settings, ..self };
+                let starts: Vec<_> = survey.procedures.iter().map(|procedure| procedure.start).collect();
+                Ok((compiler.tables(), compiler.procedures(executable, &survey, &starts)?))
+            }
+        }
     }
 
-    fn compile_unit(&self, id: FunctionId, context: &mut Context) -> Result<CompiledFunction, Error> {
-        let (Surroundings { isa, plan, .. }, effort) = (self.around, self.efforts[id]);
-        let Lifted { mut function, inlined_calls, fuel_margin } =
-            lift::lift(self.guest, plan, self.settings, &plan.units[id], effort.inlining);
-        let mut optimiser = optimise::Optimiser::new(self.guest.memory_map(), &plan.directory, &self.settings.tuning);
-        optimiser.count("inline", inlined_calls);
-        let optimised = match self.settings.options.debuggable || !self.settings.tuning.optimise {
-            true => optimiser.verify(&function, "lifting"),
-            false => optimiser.run(&mut function, effort.may_copy_loops),
-        };
-        optimised.map_err(|rule| Error::Internal(format!("in {}, {rule}", self.name(id))))?;
-        let traps = lower::lower(self.around, id, &function, &mut context.func);
-        let listing = match self.listing {
-            Some(Listing::Optimised) => Text(&function, self.image).to_string(),
-            Some(Listing::Clif) => traps.annotate(&function, &context.func.display().to_string()),
-            None => String::new(),
-        };
-        let code = machine_code(isa, context)?;
-        let (table, lines) = traps.finish(&function, &code.buffer);
-        Ok(CompiledFunction {
-            name: self.name(id),
-            table,
-            lines,
-            listing,
-            fuel_margin: fuel_margin * (1 + optimiser.skipped_fuel_tests()),
-            fired: optimiser.fired,
-            ..CompiledFunction::new(id.index(), context, &code)
-        })
+    fn source(self, guest: &dyn Lift) -> Result<(Tables, Compiled), Error> {
+        let plan = Plan::of_program(guest, self.settings, lower::most_results(self.isa));
+        let units = plan.units.values().as_slice();
+        let functions = self.in_parallel(units, |unit, context| self.function(guest, &plan, unit, context))?;
+
+        let lookup = guest.memory_map().table.iter().zip(0..).filter(|&(&byte, _)| byte != 0);
+        let assumed = guest.assumed_words().into_iter().map(|(address, word)| (address, word.to_le_bytes()));
+        let lookup = ranges(lookup.map(|(&byte, index)| (Address(index), [byte])));
+        Ok((Tables { lookup, assumed: ranges(assumed), ..self.tables() }, self.gather(functions, plan.standard)?))
     }
 
-    /// A function is named after its label. A MARIE procedure's label is on the word before its entry.
-    fn name(&self, id: FunctionId) -> String {
-        let unit = &self.around.plan.units[id];
-        let (entry, reach) = (unit.entries[0], u32::from(matches!(self.image.program, Program::Marie(_))));
-        let name = match self.image.symbols.before(entry) {
-            Some(label) if entry.0 - label.address.0 <= reach => label.name.clone(),
-            Some(label) => format!("{}+{}", label.name, entry.0 - label.address.0),
-            None if id.index() == 0 => "start".into(),
-            None => format!("at_{:x}", entry.0),
-        };
-        if unit.role == Role::Loop { format!("{name}.loop") } else { name }
+    /// The procedures that begin at `starts`, which are in order. They call each other directly.
+    pub fn procedures(
+        self,
+        executable: &Executable,
+        survey: &linux::Survey,
+        starts: &[Address],
+    ) -> Result<Compiled, Error> {
+        let (options, most_results) = (&self.settings.options, lower::most_results(self.isa));
+        let program = linux::Program::new(executable, survey, self.settings, starts);
+        let functions = self.in_parallel(starts, |&start, context| {
+            let guest = linux::Procedure::new(&program, start);
+            let plan = Plan::of_procedure(&guest, self.settings, most_results);
+            let units = plan.units.values().filter(|unit| unit.role != Role::Inlined);
+            units.map(|unit| self.function(&guest, &plan, unit, context)).collect::<Result<Vec<_>, _>>()
+        })?;
+        let standard = mips::usual_convention().standard(options.counters(), most_results);
+        self.gather(functions.into_iter().flatten().collect(), standard)
     }
 
-    fn tables(&self, functions: &mut [CompiledFunction]) -> Tables {
-        let (units, options) = (&self.around.plan.units, &self.settings.options);
-        let adapters: FxHashMap<Convention, u32> = self.conventions.iter().copied().zip(units.len() as u32..).collect();
-        let entries = units.iter().flat_map(|(id, unit)| {
-            let adapter = adapters[&unit.convention];
-            unit.entries.iter().map(move |&pc| Entry { pc, function: id.as_u32(), adapter })
-        });
-        let lookup = self.guest.memory_map().table.iter().zip(0..).filter(|&(&byte, _)| byte != 0);
-        let assumed = self.guest.assumed_words().into_iter().map(|(address, word)| (address, word.to_le_bytes()));
+    /// All of them for an executable, and what any guest has for the others.
+    pub fn tables(self) -> Tables {
+        let options = &self.settings.options;
         Tables {
-            // One step, which can be a jump and its slot, is interpreted after translated code has stopped.
-            fuel_margin: functions.iter().map(|function| function.fuel_margin).max().unwrap_or(0) + 2,
-            functions: functions.iter_mut().map(|function| std::mem::take(&mut function.table)).collect(),
-            entries: entries.collect(),
-            lookup: stretches(lookup.map(|(&byte, index)| (Address(index), [byte]))),
-            assumed: stretches(assumed),
+            span: self.span(),
             counting: options.counting,
             classes: options.classes.clone().unwrap_or_default(),
             exact_state: options.exact_state,
             call_chains: options.call_chains,
             display: options.display,
+            polls: options.polls,
+            ..Tables::default()
         }
     }
-}
 
-fn machine_code(isa: &dyn TargetIsa, context: &mut Context) -> Result<CompiledCode, Error> {
-    context.compile(isa, &mut ControlPlane::default()).map_err(Error::internal)?;
-    Ok(context.take_compiled_code().expect("the function has just been compiled"))
+    fn span(self) -> TextSpan {
+        let text = match &self.image.program {
+            Program::Marie(_) => return TextSpan { start: Address(0), length: MEMORY_WORDS as u32, alignment_bits: 0 },
+            Program::Linux(executable) => &executable.text[..],
+            // Kernel text lies far from the rest, so only the runtime enters it.
+            Program::Mips(program) => {
+                let user_text = program.settings.memory_config.layout().text;
+                &program.text[..program.text.partition_point(|segment| segment.start.0 <= user_text.last)]
+            }
+        };
+        let start = text.first().map_or(Address(0), |first| first.start);
+        let length = text.last().map_or(0, |last| (last.start.0 - start.0) / 4 + last.contents.len() as u32);
+        TextSpan { start, length, alignment_bits: 2 }
+    }
+
+    fn in_parallel<T: Sync, R: Send>(
+        self,
+        items: &[T],
+        work: impl Fn(&T, &mut Context) -> Result<R, Error> + Sync,
+    ) -> Result<Vec<R>, Error> {
+        let done = AtomicUsize::new(0);
+        let work = |context: &mut Context, item| {
+            let result = work(item, context);
+            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
+            result
+        };
+        let in_turn = || {
+            let mut context = Context::new();
+            items.iter().map(|item| work(&mut context, item)).collect()
+        };
+        if self.threads == 1 {
+            return in_turn();
+        }
+        // A pool of its own, so that no thread outlives the translation, and a host without threads is no panic.
+        let at_once = || items.par_iter().map_init(Context::new, work).collect();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads);
+        pool.build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(at_once)).unwrap_or_else(|_| in_turn())
+    }
+
+    fn function(
+        self,
+        guest: &dyn Lift,
+        plan: &Plan,
+        unit: &Unit,
+        context: &mut Context,
+    ) -> Result<CompiledFunction, Error> {
+        let (Settings { options, tuning, .. }, name) = (self.settings, self.name(unit, plan));
+        let Lifted { mut function, inlined_calls, fuel_margin } = lift::lift(guest, plan, self.settings, unit);
+
+        let initial_word = |address| guest.initial_word(address);
+        let mut optimiser =
+            Optimiser::new(optimise::Context::new(guest.memory_map(), &initial_word, &tuning.limits), tuning.verify);
+        optimiser.count("inline", inlined_calls);
+        let optimised = match options.debuggable || !tuning.optimise {
+            true => optimiser.verify(&function, "lifting"),
+            false => optimiser.run(&mut function, unit.may_copy_loops),
+        };
+        optimised.map_err(|rule| Error::Internal(format!("in {name}, {rule}")))?;
+
+        context.clear();
+        let around = Surroundings { isa: self.isa, plan, guest, span: self.span(), debuggable: options.debuggable };
+        let traps = lower::lower(around, unit.convention, &function, &mut context.func);
+        let listing = match self.extra {
+            Extra::Listing(Listing::Optimised) => Text(&function, self.image).to_string(),
+            Extra::Listing(Listing::Clif) => traps.annotate(&function, &context.func.display().to_string()),
+            Extra::Nothing | Extra::Lines => String::new(),
+        };
+        let (plain, code) = self.machine_code(name, context)?;
+        Ok(CompiledFunction {
+            has_loop: plan.has_loop(unit),
+            lines: if self.extra == Extra::Lines { traps.lines(&function, &code.buffer) } else { Vec::new() },
+            listing,
+            entries: unit.entries.clone(),
+            own_convention: (!unit.is_standard).then_some(unit.convention),
+            marks: Mark::encode(traps.marks(&function, &code.buffer, options.call_chains)),
+            fuel_margin: fuel_margin * (1 + optimiser.skipped_fuel_tests()),
+            fired: optimiser.fired,
+            ..plain
+        })
+    }
+
+    fn machine_code(self, name: String, context: &mut Context) -> Result<(CompiledFunction, CompiledCode), Error> {
+        context.compile(self.isa, &mut ControlPlane::default()).map_err(Error::internal)?;
+        let code = context.take_compiled_code().expect("the function has just been compiled");
+        let relocation = |found| ModuleReloc::from_mach_reloc(found, &context.func, FuncId::from_u32(0));
+        let relocations = code.buffer.relocs().iter().map(relocation).collect();
+        Ok((CompiledFunction { name, code: code.code_buffer().to_vec(), relocations, ..Default::default() }, code))
+    }
+
+    /// A function is named after its label. A MARIE procedure's label is on the word before its entry.
+    fn name(self, unit: &Unit, plan: &Plan) -> String {
+        let (entry, reach) = (unit.entries[0], u32::from(matches!(self.image.program, Program::Marie(_))));
+        let name = match self.image.symbols.before(entry) {
+            Some(label) if entry.0 - label.address.0 <= reach => label.name.clone(),
+            Some(label) => format!("{}+{}", label.name, entry.0 - label.address.0),
+            None if !plan.is_called_on_a_guess && plan.is_first(unit) => "start".into(),
+            None => format!("at_{:x}", entry.0),
+        };
+        if unit.role == Role::Loop { format!("{name}.loop") } else { name }
+    }
+
+    /// Puts the stand-in and the adapters before the guest's functions, and makes the runtime's tables of them all.
+    fn gather(self, guests: Vec<CompiledFunction>, standard: Convention) -> Result<Compiled, Error> {
+        let mut conventions = Vec::from_iter(guests.iter().filter_map(|function| function.own_convention));
+        conventions.sort_unstable();
+        conventions.dedup();
+
+        let (mut context, mut functions) = (Context::new(), Vec::new());
+        lower::miss(self.isa, standard, &mut context.func);
+        functions.push(self.machine_code("mariner_miss".into(), &mut context)?.0);
+        for &convention in [standard].iter().chain(&conventions) {
+            context.clear();
+            lower::adapter(self.isa, convention, &mut context.func);
+            functions.push(self.machine_code(format!("mariner_adapter_{}", functions.len()), &mut context)?.0);
+        }
+        functions.extend(guests);
+
+        let (mut increment, mut fired) = (Increment::default(), Fired::new());
+        for (function, index) in functions.iter_mut().zip(0..) {
+            let own_adapter = function.own_convention.and_then(|own| conventions.binary_search(&own).ok());
+            let adapter = Increment::STANDARD_ADAPTER + own_adapter.map_or(0, |position| 1 + position as u32);
+            increment.entries.extend(function.entries.iter().map(|&pc| Entry { pc, function: index, adapter }));
+            let (length, marks) = (function.code.len() as u32, increment.marks.len() as u32);
+            increment.functions.push(FunctionTable { length, marks });
+            increment.marks.to_mut().append(&mut function.marks);
+            // One step, which can be a jump and its slot, is interpreted after translated code has stopped.
+            increment.fuel_margin = increment.fuel_margin.max(function.fuel_margin + 2);
+            function.fired.iter().for_each(|(name, times)| *fired.entry(name).or_default() += times);
+        }
+        Ok(Compiled { functions, increment, fired })
+    }
 }
 
 /// Joins items at consecutive addresses.
-fn stretches<const N: usize>(items: impl Iterator<Item = (Address, [u8; N])>) -> Vec<Segment<u8>> {
-    let mut stretches: Vec<Segment<u8>> = Vec::new();
+fn ranges<const N: usize>(items: impl Iterator<Item = (Address, [u8; N])>) -> Vec<Segment<u8>> {
+    let mut ranges: Vec<Segment<u8>> = Vec::new();
     for (start, bytes) in items {
-        match stretches.last_mut().filter(|last| last.start.offset((last.contents.len() / N) as i32) == start) {
+        match ranges.last_mut().filter(|last| last.start.offset((last.contents.len() / N) as i32) == start) {
             Some(last) => last.contents.extend(bytes),
-            None => stretches.push(Segment { start, contents: bytes.into() }),
+            None => ranges.push(Segment { start, contents: bytes.into() }),
         }
     }
-    stretches
-}
-
-impl CompiledFunction {
-    fn new(index: usize, context: &Context, code: &CompiledCode) -> Self {
-        let id = FuncId::from_u32(index as u32);
-        Self {
-            name: format!("mariner_adapter_{index}"),
-            signature: context.func.signature.clone(),
-            code: code.code_buffer().to_vec(),
-            relocations: code
-                .buffer
-                .relocs()
-                .iter()
-                .map(|it| ModuleReloc::from_mach_reloc(it, &context.func, id))
-                .collect(),
-            table: FunctionTable { length: code.code_buffer().len() as u32, ..FunctionTable::default() },
-            lines: Vec::new(),
-            listing: String::new(),
-            fuel_margin: 0,
-            fired: Fired::new(),
-        }
-    }
+    ranges
 }

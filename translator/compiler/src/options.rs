@@ -2,15 +2,22 @@
 
 use std::fmt;
 
-use mariner_runtime::image::{Image, MipsProgram, Program};
-use mariner_runtime::mips::MemoryConfig;
-use mariner_runtime::native::{COMMONEST, Counting};
-
-use crate::emit::TARGETS;
 use crate::ir::{Variable, Variables};
 use crate::limits::Limits;
-use crate::profile::Profile;
-use crate::scope::Scope;
+use mariner_runtime::driver::Counting;
+use mariner_runtime::image::{Image, MipsProgram, Program};
+use mariner_runtime::mips::MemoryConfig;
+use mariner_runtime::native::COMMONEST;
+
+/// The targets that the runtime is ported to.
+pub const TARGETS: [&str; 6] = [
+    "x86_64-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
+    "x86_64-pc-windows-gnu",
+    "x86_64-pc-windows-msvc",
+];
 
 /// How to translate. Whatever is chosen, the program does the same.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +26,8 @@ pub struct Options {
     /// Keep all registers and memory right at a fault and at the end, which costs speed.
     /// Programs that can see that state get it anyway.
     pub exact_state: bool,
+    /// Test for a signal in every loop and function. A process that has a handler needs this.
+    pub polls: bool,
     /// Keep the chain of calls right, for messages.
     pub call_chains: bool,
     /// The keyboard is on: the interpreter makes all accesses to the device region.
@@ -63,67 +72,60 @@ fn needs_exact_state(program: &MipsProgram) -> bool {
 
 /// What tests and benchmarks of the translator itself vary.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Tuning {
     pub limits: Limits,
-    pub thresholds: Thresholds,
     /// Run the IR's verifier after every pass, and Cranelift's.
     pub verify: bool,
     pub optimise: bool,
     /// Code in memory may use all that this processor has, and not only what an executable may assume.
     pub uses_host_features: bool,
+    /// Make every guess of where an indirect jump or call leads wrong, to show that none is needed to stay native.
+    pub spoils_guesses: bool,
+    /// How many steps `run` interprets before it translates anything, and then between two increments.
+    pub warm_up: u64,
+    pub period: u64,
+    /// In place of the number of steps for each of its words that makes a procedure worth translating.
+    pub steps_per_word: Option<u64>,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        let thresholds = Thresholds { steps_per_word: 40, whole: 200, copied: 48 };
+        let (limits, verify) = (Limits::default(), cfg!(debug_assertions));
         Self {
-            limits: Limits::default(),
-            thresholds,
-            verify: cfg!(debug_assertions),
+            limits,
+            verify,
             optimise: true,
             uses_host_features: true,
+            spoils_guesses: false,
+            warm_up: 400_000,
+            period: 25_000,
+            steps_per_word: None,
         }
     }
 }
 
-/// What goes into an increment of an executable.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Thresholds {
-    /// A procedure is translated once it has cost this many interpreted steps for each of its words.
-    pub steps_per_word: usize,
-    /// One of up to this many words is translated whole, and a longer one as far as it has run.
-    pub whole: usize,
-    /// One of up to this many is translated again with a later caller, which can then inline it.
-    pub copied: usize,
-}
-
 /// All that one translation depends on, beside the image and the target.
+#[derive(Clone)]
 pub(crate) struct Settings {
     pub options: Options,
     pub tuning: Tuning,
-    pub profile: Profile,
-    /// For an increment, what it holds.
-    pub scope: Option<Scope>,
-    pub is_executable: bool,
     /// The interpreter may be anywhere in the program when it wants to hand over.
     pub may_start_anywhere: bool,
 }
 
 impl Settings {
-    /// For code that starts the program itself, as an executable's does.
+    /// For code that starts the program itself, as a built executable's does.
     pub fn new(image: &Image, options: &Options, tuning: Tuning) -> Self {
         let options = options.completed(image);
         let may_start_anywhere =
             options.counting == Counting::Limit || options.exact_state || matches!(image.program, Program::Marie(_));
-        let is_executable = image.is_executable();
-        Self { is_executable, options, tuning, profile: Profile::default(), scope: None, may_start_anywhere }
+        Self { options, tuning, may_start_anywhere }
     }
 
-    /// For code in this process's memory, which the interpreter hands over to.
-    pub fn for_memory(image: &Image, options: &Options, tuning: Tuning, profile: Profile) -> Self {
-        Self { profile, may_start_anywhere: true, ..Self::new(image, options, tuning) }
+    /// For code in this process's memory, which the interpreter hands over to. No debugger is told of it.
+    pub fn for_memory(image: &Image, options: &Options, tuning: Tuning) -> Self {
+        let options = &Options { debuggable: false, ..options.clone() };
+        Self { may_start_anywhere: true, ..Self::new(image, options, tuning) }
     }
 }
 

@@ -16,7 +16,6 @@ mod system {
 }
 
 use std::cell::Cell;
-use std::ops::Range;
 use std::sync::Once;
 
 /// Whether translated code can run on this host.
@@ -54,26 +53,13 @@ thread_local! {
     static CURRENT: Cell<*mut ()> = const { Cell::new(std::ptr::null_mut()) };
 }
 
-/// Calls `function` with two arguments. After a trap within `code`, gives up to `most_frames` return addresses.
+/// Calls `function` with two arguments. After a trap at an address that `is_code` accepts, gives up to `most_frames`
+/// return addresses.
 ///
 /// # Safety
-/// `function` follows the System V convention on x86-64, and the platform's elsewhere. All within `code`
-/// keeps frame pointers, and is not called back by anything outside it.
+/// `function` follows the System V convention on x86-64, and the platform's elsewhere. All such code keeps frame
+/// pointers, and is not called back by other code. A signal handler asks `is_code`, which so must only read memory.
 pub unsafe fn call(
-    function: usize,
-    arguments: [usize; 2],
-    code: Range<usize>,
-    most_frames: usize,
-) -> Result<u32, Trap> {
-    // SAFETY: as the caller promises.
-    unsafe { call_scattered(function, arguments, &|address| code.contains(&address), most_frames) }
-}
-
-/// As [`call`], for code that need not lie in one piece.
-///
-/// # Safety
-/// As for [`call`]. A signal handler asks `is_code`, which so must only read memory.
-pub(crate) unsafe fn call_scattered(
     function: usize,
     arguments: [usize; 2],
     is_code: &dyn Fn(usize) -> bool,

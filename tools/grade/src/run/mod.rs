@@ -7,17 +7,18 @@ mod results;
 mod scratch;
 mod watched;
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mariner_assembler::assemble::Assembled;
-use mariner_compiler::engine::{Choice, Engine, Tally};
+use mariner_compiler::engine::{Choice, Tiered};
 use mariner_compiler::stats::Classes;
 use mariner_compiler::{Counting, Error, Options};
 use mariner_display::Picture;
 use mariner_inspect::{Checker, Given};
-use mariner_runtime::driver::Driver;
+use mariner_runtime::driver::{Driver, Tally};
 use mariner_runtime::{Cause, Ending, Fault, Host, Machine, linux, report};
 
 use crate::assessment::{Failure, Usage};
@@ -53,10 +54,8 @@ pub struct Runner<'s> {
     suite: &'s Suite,
     source: Source<'s>,
     scratch: Scratch,
-    /// The class of each operation, or nothing if all cost the same.
-    classes: Vec<u8>,
-    plain: Engine<'s>,
-    with_devices: Engine<'s>,
+    /// Without the devices, and with them.
+    engines: [RefCell<Tiered<'s>>; 2],
 }
 
 fn scratch_failed(error: impl Display) -> Failure {
@@ -71,20 +70,20 @@ impl<'s> Runner<'s> {
         let options = Options { counting: Counting::Limit, exact_state: true, call_chains: true, ..Options::default() };
         let engine = |devices| {
             let options = Options { devices, classes: classes.clone(), ..options.clone() };
-            Engine::new(&assembled.image, Choice::Automatic, options).translating_within(TRANSLATION_TIME)
+            RefCell::new(
+                Tiered::new(&assembled.image, Choice::Automatic, &options).translating_within(TRANSLATION_TIME),
+            )
         };
         Ok(Self {
             suite,
             source: Source::new(suite, assembled),
             scratch: Scratch::new(temporary, root).map_err(scratch_failed)?,
-            plain: engine(false),
-            with_devices: engine(true),
-            classes: classes.unwrap_or_default(),
+            engines: [false, true].map(engine),
         })
     }
 
     pub fn could_not_translate(&self) -> bool {
-        [&self.plain, &self.with_devices].iter().any(|engine| matches!(engine.failure(), Some(Error::Internal(_))))
+        self.engines.iter().any(|engine| matches!(engine.borrow().failure(), Some(Error::Internal(_))))
     }
 
     /// `after_call` is shown the state that each call leaves, with the call's index.
@@ -105,7 +104,7 @@ impl<'s> Runner<'s> {
         Outcome { result, usage: Some(Usage { instructions, cost }) }
     }
 
-    fn begin<'r>(&'r self, case: &'r Case) -> Result<Run<'r>, Failure> {
+    fn begin<'r>(&'r self, case: &'r Case) -> Result<Run<'r, 's>, Failure> {
         let has_call = case.calls.iter().any(|call| call.routine.is_some());
         let has_demand = !case.strict.is_empty() || case.method != Method::default();
         if self.source.image().is_executable()
@@ -128,8 +127,8 @@ impl<'s> Runner<'s> {
 }
 
 /// One case under way. Its calls share the machine and the limits.
-struct Run<'r> {
-    runner: &'r Runner<'r>,
+struct Run<'r, 's> {
+    runner: &'r Runner<'s>,
     case: &'r Case,
     state: State<'r>,
     demands: Demands<'r>,
@@ -139,7 +138,7 @@ struct Run<'r> {
     given_bytes: u64,
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
     /// Empties the scratch folder, and overrules `result` if the files or the system calls tell another story.
     fn assign_blame(&mut self, result: Result<Finished, Failure>) -> Result<Finished, Failure> {
         self.state.machine.host_mut().close_files();
@@ -224,9 +223,9 @@ impl Run<'_> {
             };
             Checker::new(image, &self.state.machine, &case.strict, &given)
         });
-        let engine = if devices.is_some() { &runner.with_devices } else { &runner.plain };
-        let (source, classes, demands) = (&runner.source, &runner.classes[..], &mut self.demands);
-        let watched = Watched { engine, source, classes, demands, checker, finding: None };
+        let mut borrowed = runner.engines[usize::from(devices.is_some())].borrow_mut();
+        let (engine, source, demands) = (&mut *borrowed, &runner.source, &mut self.demands);
+        let watched = Watched { engine, source, demands, checker, finding: None };
         let mut driver = Driver::new(watched).max_steps(Some(case.max_steps));
         driver.tally = std::mem::take(&mut self.tally);
 
@@ -237,11 +236,14 @@ impl Run<'_> {
             None => (driver.run(machine), None),
         };
         self.time_left = machine.host().deadline.map_or(Duration::ZERO, |end| end - Instant::now());
-        self.tally = driver.tally;
+        self.tally = std::mem::take(&mut driver.tally);
 
         let ran_out_of_input = matches!(ending, Ending::Fault(Fault { cause: Cause::EndOfInput, .. }));
         let ending = if ran_out_of_input && case.stops_at_end_of_input { Ending::Exit(0) } else { ending };
-        match (driver.engine.finding, ending) {
+        let finding = driver.engine.finding.take();
+        drop(driver);
+        drop(borrowed);
+        match (finding, ending) {
             (Some(finding), _) => Err(finding.into()),
             (_, Ending::Exit(status)) => Ok(Finished {
                 stdout: output_text(machine.host().captured().into()),

@@ -1,8 +1,7 @@
 //! The engine that a case runs on: a step at a time while anything needs watching, and otherwise at full speed.
 
-use mariner_compiler::engine::Engine;
 use mariner_inspect::Checker;
-use mariner_runtime::driver::{self, Tally, Until};
+use mariner_runtime::driver::{Engine, Tally, Until};
 use mariner_runtime::{Ending, Machine};
 
 use super::method::{Demands, Source};
@@ -11,9 +10,8 @@ use super::method::{Demands, Source};
 const SLICE_STEPS: u64 = 10_000;
 
 pub struct Watched<'w, 'r> {
-    pub engine: &'r Engine<'r>,
+    pub engine: &'w mut (dyn Engine + Send),
     pub source: &'r Source<'r>,
-    pub classes: &'r [u8],
     pub demands: &'w mut Demands<'r>,
     pub checker: Option<Checker<'r>>,
     /// The mistake that a strict check, or a ban, ended the run at.
@@ -31,8 +29,7 @@ impl Watched<'_, '_> {
             self.finding = Some(why);
             return Some(Ending::Exit(1));
         }
-        let mut execute =
-            |machine: &mut Machine| tally.interpret(machine, self.classes, machine.steps() + 1, |_| false);
+        let mut execute = |machine: &mut Machine| self.engine.interpret(machine, (machine.steps() + 1).into(), tally);
         let (ending, finding) = match &mut self.checker {
             Some(checker) => checker.step(machine, execute),
             None => (execute(machine), None),
@@ -52,7 +49,7 @@ impl Watched<'_, '_> {
         match is_native {
             _ if machine.steps() >= until.earliest() => None,
             true => self.engine.run(machine, until, tally),
-            false => tally.interpret(machine, self.classes, until.earliest(), |_| false),
+            false => self.engine.interpret(machine, until, tally),
         }
     }
 
@@ -63,7 +60,7 @@ impl Watched<'_, '_> {
     }
 }
 
-impl driver::Engine for Watched<'_, '_> {
+impl Engine for Watched<'_, '_> {
     fn run(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
         self.advance(machine, until, tally, true)
     }

@@ -2,16 +2,17 @@
 
 mod debug_info;
 mod jit;
+pub mod link;
 mod module;
 mod object;
 mod target;
 
 use mariner_runtime::image::Image;
 
-pub use self::jit::Translation;
+pub use self::jit::{Loaded, Translation};
 pub use self::object::object;
-pub use self::target::{TARGETS, Target};
-use crate::compile::{self, Listing};
+pub use self::target::Target;
+use crate::compile::{Compiler, Extra, Listing};
 use crate::options::{Error, Options, Settings, Tuning};
 
 /// The text of every function at one stage of translation.
@@ -28,6 +29,14 @@ pub fn list_tuned(
 ) -> Result<String, Error> {
     let settings = Settings::new(image, options, tuning);
     let isa = target.isa(true, &settings.tuning)?;
-    let compiled = compile::compile(image, &settings, &*isa, Some(listing), &|_, _| {})?;
-    Ok(compiled.functions.iter().map(|function| format!("; {}\n{}\n", function.name, function.listing)).collect())
+    let compiler = Compiler {
+        image,
+        settings: &settings,
+        isa: &*isa,
+        extra: Extra::Listing(listing),
+        threads: 0,
+        progress: &|_, _| {},
+    };
+    let functions = compiler.whole_program()?.1.functions.into_iter().filter(|function| !function.listing.is_empty());
+    Ok(functions.map(|function| format!("; {}\n{}\n", function.name, function.listing)).collect())
 }

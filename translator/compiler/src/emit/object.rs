@@ -9,8 +9,7 @@ use mariner_runtime::native::{Launch, Payload};
 
 use super::target::Target;
 use super::{debug_info, module};
-use crate::compile::{self, Progress};
-use crate::lower::Data;
+use crate::compile::{Compiler, Extra, Progress};
 use crate::options::{Error, Options, Settings, Tuning};
 
 /// What the runtime's archive exports.
@@ -26,18 +25,22 @@ pub fn object(
 ) -> Result<Vec<u8>, Error> {
     let settings = Settings::new(image, options, Tuning::default());
     let isa = target.isa(!target.is_windows(), &settings.tuning)?;
-    let compiled = compile::compile(image, &settings, &*isa, None, progress)?;
+    // A compiled executable has no label inside a function, so without its source a function's name says all.
+    let extra = if image.source_map.files.is_empty() { Extra::Nothing } else { Extra::Lines };
+    let (tables, compiled) =
+        Compiler { image, settings: &settings, isa: &*isa, extra, threads: 0, progress }.whole_program()?;
     let builder = ObjectBuilder::new(isa, "program", cranelift_module::default_libcall_names());
     let mut object = ObjectModule::new(builder.map_err(Error::internal)?);
+    let registers = module::data(&mut object, "mariner_registers", vec![0; module::POINTER_BYTES])?;
     let ids = module::define(&compiled, &mut object)?;
-    let payload = Payload { image: image.clone(), tables: compiled.tables, launch }.into_bytes();
+    let payload = Payload { image: image.clone(), tables, increment: compiled.increment, launch };
+    let payload = postcard::to_allocvec(&payload).map_err(Error::internal)?;
     let length = payload.len() as i64;
-    let table = module::pointers(&mut object, "mariner_functions", &Vec::from_iter(ids.iter().copied().map(Some)))?;
+    let table = module::pointers(&mut object, "mariner_functions", &ids)?;
     let payload = module::data(&mut object, "mariner_payload", payload)?;
     define_main(&mut object, table, payload, length).map_err(Error::internal)?;
     let mut product = object.finish();
-    let registers = options.debuggable.then_some(DataId::from_u32(Data::Registers as u32));
-    debug_info::add(&mut product, image, &compiled.functions, &ids, registers)?;
+    debug_info::add(&mut product, image, &compiled.functions, &ids, options.debuggable.then_some(registers))?;
     product.emit().map_err(Error::internal)
 }
 

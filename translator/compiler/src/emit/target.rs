@@ -7,17 +7,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use mariner_runtime::platform::traps;
 use target_lexicon::{Architecture, OperatingSystem, Triple};
 
-use crate::options::{Error, Tuning};
-
-/// The targets that the runtime is ported to.
-pub const TARGETS: [&str; 6] = [
-    "x86_64-unknown-linux-gnu",
-    "aarch64-unknown-linux-gnu",
-    "x86_64-apple-darwin",
-    "aarch64-apple-darwin",
-    "x86_64-pc-windows-gnu",
-    "x86_64-pc-windows-msvc",
-];
+use crate::options::{Error, TARGETS, Tuning};
 
 /// What an executable may assume of x86-64, so that it runs on a friend's machine too: any since 2011.
 const X86_FEATURES: [&str; 5] = ["has_sse3", "has_ssse3", "has_sse41", "has_sse42", "has_popcnt"];
@@ -45,7 +35,7 @@ impl Target {
     }
 
     /// For code in this process's memory.
-    pub(super) fn isa_of_host(tuning: &Tuning) -> Result<OwnedTargetIsa, Error> {
+    pub(crate) fn isa_of_host(tuning: &Tuning) -> Result<OwnedTargetIsa, Error> {
         let mut isa = Self::host()?.baseline()?;
         if tuning.uses_host_features {
             cranelift_native::infer_native_flags(&mut isa).map_err(Error::internal)?;

@@ -1,25 +1,43 @@
-//! Runs programs on whichever engine suits: the interpreter first, and native code once a run proves long.
+//! Runs a program in the interpreter first, and in native code once the run proves long.
 //!
-//! If much is still interpreted after that, recovery has missed something. The engine then watches where the interpreter
-//! goes, and translates again with that profile. A compiled executable is too large to translate whole, so it is watched
-//! from the start, and what turns out hot is translated in increments, on another thread while the run goes on.
+//! A source program is translated whole, once interpreting it has taken about as long as translating it would. So no run
+//! takes much more than twice as long as it had to. The work is begun early on another core, but taken up at that same
+//! step, so that how a run ends never depends on timing.
+//!
+//! An executable is too large for that. Its hot procedures are translated in increments, each once, on another thread
+//! while the run goes on.
 
-pub(crate) mod increments;
+pub mod benchmark;
 mod job;
-mod learning;
+mod selection;
+pub mod stats;
+mod work;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
-use mariner_runtime::image::Image;
-use mariner_runtime::native::Watch;
-pub use mariner_runtime::native::{Tally, Until};
+use mariner_runtime::driver::{Engine, Tally, Until};
+use mariner_runtime::image::{Image, Program};
+use mariner_runtime::linux::Demands;
+use mariner_runtime::native::Profile;
 use mariner_runtime::{Ending, Machine};
 
 use self::job::Job;
-use self::learning::Learning;
+use self::selection::Selection;
+use self::work::{Done, Work};
 use crate::emit::Translation;
-use crate::options::{Error, Options};
+use crate::guest::linux::Survey;
+use crate::options::{Error, Options, Settings, Tuning};
+
+/// Translating a word of source takes about as long as interpreting this many steps.
+const STEPS_PER_SOURCE_WORD: u64 = 4_000;
+/// A run that has come this far gains from translation, however large the program is.
+const LONGEST_WAIT: u64 = 100_000_000;
+/// A procedure is translated once it has cost this many steps for each of its words: when another core is free to do
+/// that, and when the run must wait.
+const STEPS_PER_WORD_IN_BACKGROUND: u64 = 10;
+const STEPS_PER_WORD_IN_FOREGROUND: u64 = 500;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
@@ -29,106 +47,201 @@ pub enum Choice {
     Interpret,
 }
 
-/// Runs any number of machines of one image, on any threads, and shares its translation among them.
-pub struct Engine<'a> {
+/// The engine of `mariner run`. It runs any number of machines of one image in turn, which share its translation.
+///
+/// A step limit needs `Counting::Limit` in the options.
+pub struct Tiered<'a> {
     image: &'a Image,
-    options: Options,
-    time_to_translate: Option<Duration>,
-    state: Mutex<State>,
-    failure: OnceLock<Error>,
+    /// A copy for other threads, made with the first job.
+    shared_image: Option<Arc<Image>>,
+    choice: Choice,
+    settings: Settings,
+    timeout: Option<Duration>,
+    /// Its budget is the steps until the next decision, and `None` once there will be no other.
+    profile: Profile,
+    job: Option<Job<Done>>,
+    survey: Option<Arc<Survey>>,
+    selection: Selection,
+    translation: Option<Translation>,
+    failure: Option<Error>,
 }
 
-struct State {
-    translation: Option<Arc<Translation>>,
-    under_way: Option<Job>,
-    begun_early: Option<Job>,
-    learning: Learning,
-}
-
-impl<'a> Engine<'a> {
-    pub fn new(image: &'a Image, choice: Choice, options: Options) -> Self {
-        let state =
-            State { translation: None, under_way: None, begun_early: None, learning: Learning::new(image, choice) };
-        // No debugger is told of code in memory.
-        let options = Options { debuggable: false, ..options };
-        Self { image, options, time_to_translate: None, state: Mutex::new(state), failure: OnceLock::new() }
+impl<'a> Tiered<'a> {
+    pub fn new(image: &'a Image, choice: Choice, options: &Options) -> Self {
+        Self::tuned(image, choice, options, Tuning::default())
     }
 
-    /// Gives up on a translation that takes longer than `time`, and interprets. Its thread is left to end by itself.
-    pub fn translating_within(self, time: Duration) -> Self {
-        Self { time_to_translate: Some(time), ..self }
+    pub fn tuned(image: &'a Image, choice: Choice, options: &Options, tuning: Tuning) -> Self {
+        let budget = match choice {
+            Choice::Automatic => Some(tuning.warm_up),
+            Choice::Native => Some(0),
+            Choice::Interpret => None,
+        };
+        Self {
+            image,
+            shared_image: None,
+            choice,
+            settings: Settings::for_memory(image, options, tuning),
+            timeout: None,
+            profile: Profile { budget, ..Profile::default() },
+            job: None,
+            survey: None,
+            selection: Selection::default(),
+            translation: None,
+            failure: None,
+        }
     }
 
-    /// Runs a machine of the image until it ends, or gives `None` if `until`, a number of steps, stops it.
-    ///
-    /// A limit other than `u64::MAX` needs `Counting::Limit` in the options.
-    pub fn run(&self, machine: &mut Machine, until: impl Into<Until>, tally: &mut Tally) -> Option<Ending> {
-        let (until, classes) = (until.into(), self.options.classes.as_deref().unwrap_or_default());
-        loop {
-            let state = self.translate_if_due(machine);
-            let (translation, (steps, is_watched)) = (state.translation.clone(), state.learning.next_stretch());
-            drop(state);
-            let mut seen = Vec::new();
-            let mut record = |stretch| seen.push(stretch);
-            let mut watch =
-                if is_watched { Watch::within(steps).at_every_jump(&mut record) } else { Watch::within(steps) };
-            let ending = match translation {
-                Some(translation) => translation.run_watched(machine, until, tally, &mut watch),
-                None => watch.interpret_all(machine, tally, classes, until.earliest()),
+    /// For one of many runs at once, which has no core to spare: it waits for each translation. One that takes longer
+    /// than `timeout` is given up on, and its thread is left to end by itself.
+    pub fn translating_within(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    pub fn translation(&self) -> Option<&Translation> {
+        self.translation.as_ref()
+    }
+
+    /// Whether a machine's registers and memory are right when its run has ended.
+    pub fn has_exact_state(&self) -> bool {
+        self.translation.as_ref().is_none_or(Translation::has_exact_state)
+    }
+
+    /// Why hot code had to be left to the interpreter, if any had to.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
+    /// The time that this takes is not the program's, so its deadline moves by as much.
+    fn decide(&mut self, machine: &mut Machine) {
+        let start = Instant::now();
+        if let Machine::Linux(process) = machine {
+            self.provide_for(process.demands());
+        }
+        let budget = match (&self.image.program, self.choice) {
+            (Program::Linux(_), Choice::Automatic) => self.advance_increments(),
+            // Its demands may yet change.
+            (Program::Linux(_), _) if self.translation.is_some() => Ok(Some(self.settings.tuning.period)),
+            (Program::Linux(_), _) => self.advance_whole().map(|_| Some(self.settings.tuning.period)),
+            _ => self.advance_whole(),
+        };
+        self.profile.budget = budget.unwrap_or_else(|error| {
+            self.failure = Some(error);
+            None
+        });
+        if let Some(deadline) = &mut machine.host_mut().deadline {
+            *deadline += start.elapsed();
+        }
+    }
+
+    /// Starts again if a signal handler needs code of another kind. Each kind costs speed, so none is made beforehand.
+    fn provide_for(&mut self, demands: Demands) {
+        let options = &mut self.settings.options;
+        let is_new = (demands.polls && !options.polls) || (demands.exact_faults && !options.exact_state);
+        if is_new && !self.translation.as_ref().is_some_and(|translation| translation.tables().meets(demands)) {
+            options.polls |= demands.polls;
+            options.exact_state |= demands.exact_faults;
+            (self.translation, self.job, self.selection) = Default::default();
+        }
+    }
+
+    /// Gives the steps until the next decision.
+    fn advance_whole(&mut self) -> Result<Option<u64>, Error> {
+        let is_first_decision = self.shared_image.is_none();
+        let work = self.work();
+        if self.job.is_none() && !(is_first_decision && self.timeout.is_some() && self.choice == Choice::Automatic) {
+            self.job = Some(Job::start(move || work.whole()));
+        }
+        if is_first_decision && self.choice == Choice::Automatic {
+            let words = match &self.image.program {
+                Program::Marie(program) => program.words.len(),
+                program => program.mips_text().iter().map(|segment| segment.contents.len()).sum(),
             };
-            let left = watch.steps_left();
-            self.state().learning.add(steps - left, seen);
-            if ending.is_some() || left > 0 || machine.steps() >= until.earliest() {
+            return Ok(Some(LONGEST_WAIT.min(STEPS_PER_SOURCE_WORD * words as u64)));
+        }
+        self.wait_for_job().map(|()| None)
+    }
+
+    fn advance_increments(&mut self) -> Result<Option<u64>, Error> {
+        self.job.take_if(|job| job.is_lost());
+        if let Some(result) = self.job.as_ref().and_then(|job| job.result_within(Duration::ZERO)) {
+            self.take_up(result?);
+        }
+        if self.job.is_none() {
+            self.job = self.start_increment();
+        }
+        if self.timeout.is_some() {
+            self.wait_for_job()?;
+        }
+        Ok(Some(self.settings.tuning.period))
+    }
+
+    fn start_increment(&mut self) -> Option<Job<Done>> {
+        let work = self.work();
+        let Some(survey) = self.survey.clone() else { return Some(Job::start(move || work.survey())) };
+        let usual = if work.spare_cores > 0 { STEPS_PER_WORD_IN_BACKGROUND } else { STEPS_PER_WORD_IN_FOREGROUND };
+        let steps_per_word = self.settings.tuning.steps_per_word.unwrap_or(usual);
+        let procedures = self.selection.next(&mut self.profile, &survey, steps_per_word);
+        (!procedures.is_empty()).then(|| Job::start(move || work.increment(&survey, procedures)))
+    }
+
+    fn work(&mut self) -> Work {
+        static CORES: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        let image = self.shared_image.get_or_insert_with(|| Arc::new(self.image.clone())).clone();
+        Work {
+            image,
+            settings: self.settings.clone(),
+            spare_cores: if self.timeout.is_some() { 0 } else { *CORES - 1 },
+        }
+    }
+
+    fn wait_for_job(&mut self) -> Result<(), Error> {
+        let (Some(job), timeout) = (self.job.take(), self.timeout.unwrap_or(Duration::MAX)) else { return Ok(()) };
+        let late = || Err(Error::Internal(format!("translating took more than {timeout:?}")));
+        job.result_within(timeout).unwrap_or_else(late).map(|done| self.take_up(done))
+    }
+
+    fn take_up(&mut self, done: Done) {
+        self.job = None;
+        match done {
+            Done::Survey(survey) => self.survey = Some(Arc::new(survey)),
+            Done::Increments { tables, procedures, increments } => {
+                self.selection.note_translated(&procedures);
+                for loaded in increments {
+                    match &mut self.translation {
+                        Some(translation) => translation.add(loaded),
+                        None => self.translation = Some(Translation::starting_with(self.image, tables.clone(), loaded)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn classes(&self) -> &[u8] {
+        self.settings.options.classes.as_deref().unwrap_or_default()
+    }
+}
+
+impl Engine for Tiered<'_> {
+    fn run(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
+        loop {
+            if self.profile.is_spent() {
+                self.decide(machine);
+            }
+            let classes = self.settings.options.classes.as_deref().unwrap_or_default();
+            let ending = match (&self.translation, Some(&mut self.profile).filter(|it| it.budget.is_some())) {
+                (Some(translation), profile) => translation.run_profiled(machine, until, tally, profile),
+                (None, Some(profile)) => profile.interpret(machine, tally, classes, until.earliest()),
+                (None, None) => self.interpret(machine, until, tally),
+            };
+            if ending.is_some() || !self.profile.is_spent() || machine.steps() >= until.earliest() {
                 return ending;
             }
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The time that this takes, or waits for another run to, is not the program's, so its deadline moves by as much.
-    fn translate_if_due(&self, machine: &mut Machine) -> MutexGuard<'_, State> {
-        let (start, mut state) = (Instant::now(), self.state());
-        // Runs that have a limit on translation are many at once, and have no core to spare.
-        if let Some(work) =
-            state.learning.take_early(self.image, &self.options).filter(|_| self.time_to_translate.is_none())
-        {
-            state.begun_early = Some(Job::start(work));
-        }
-        let mut result = state.under_way.as_ref().and_then(Job::poll);
-        if state.under_way.is_none()
-            && let Some(work) = state.learning.take_if_due(self.image, &self.options)
-        {
-            match self.time_to_translate {
-                None if state.learning.is_incremental() => state.under_way = Some(Job::start(work)),
-                None => result = Some(state.begun_early.take().map_or_else(work, |job| job.wait(Duration::MAX))),
-                Some(time) => result = Some(Job::start(work).wait(time)),
-            }
-        }
-        if let Some(result) = result {
-            state.under_way = None;
-            state.learning.after_translation(&result);
-            match result {
-                Ok(Some(translation)) => state.translation = Some(translation),
-                Err(error) if state.translation.is_none() => _ = self.failure.set(error),
-                Ok(None) | Err(_) => {}
-            }
-        }
-        if let Some(deadline) = &mut machine.host_mut().deadline {
-            *deadline += start.elapsed();
-        }
-        state
-    }
-
-    /// Whether a machine's registers and memory are right when its run has ended.
-    pub fn has_exact_state(&self) -> bool {
-        self.state().translation.as_ref().is_none_or(|translation| translation.has_exact_state())
-    }
-
-    /// Why long runs had to be interpreted, if they had to.
-    pub fn failure(&self) -> Option<&Error> {
-        self.failure.get()
+    fn interpret(&mut self, machine: &mut Machine, until: Until, tally: &mut Tally) -> Option<Ending> {
+        tally.interpret(machine, self.classes(), until.earliest(), |_| false)
     }
 }

@@ -14,9 +14,9 @@ pub fn duplicate(function: &mut Function, blocks: &[BlockId], ssa: &mut ssa::Bui
         let mut contents = function[block].clone();
         for value in contents.params.iter_mut().chain(&mut contents.body) {
             let node = function[*value].clone();
-            let twin = function.node(node.kind, node.ty, &node.args, node.place);
-            ssa.add_copy(*value, twin, node.ty);
-            value_copies.insert(std::mem::replace(value, twin), twin);
+            let new = function.node(node.kind, node.ty, &node.args, node.place);
+            ssa.add_copy(*value, new, node.ty);
+            value_copies.insert(std::mem::replace(value, new), new);
         }
         contents
             .exit

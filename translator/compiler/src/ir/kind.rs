@@ -1,8 +1,9 @@
 //! What a node can compute or do.
 
-use mariner_runtime::native::FaultKind;
+use mariner_runtime::image::Address;
+use mariner_runtime::native::MarkKind;
 
-use super::{FunctionId, Local, Variable};
+use super::{Local, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
@@ -39,15 +40,6 @@ impl Type {
     }
 }
 
-/// The two ways in which the directory numbers guest addresses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Index {
-    /// What an indirect jump can lead to.
-    Labels,
-    /// What an indirect call can lead to.
-    Procedures,
-}
-
 /// A byte of guest memory, and some more after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -75,8 +67,6 @@ pub enum Unary {
     Lookup,
     /// Whether, by that table, any byte of the span at this address is not ordinary memory.
     Unmapped(Span),
-    /// The number that a guest address has in one of the directory's indexes, or 0.
-    Number(Index),
     FloatAbs,
     FloatNegate,
     Sqrt,
@@ -88,7 +78,7 @@ pub enum Unary {
     FromInteger,
     /// Truncates and saturates; NaN gives 0.
     ToInteger,
-    /// Turns every NaN into the guest's own: Java's in MARS, and the architecture's in an executable.
+    /// Turns every NaN into Java's, as MARS does.
     CanonicalNan,
 }
 
@@ -146,6 +136,8 @@ pub enum Compare {
     FloatEqual,
     FloatLess,
     FloatLessOrEqual,
+    /// Whether either is a NaN.
+    FloatUnordered,
 }
 
 impl Compare {
@@ -163,7 +155,7 @@ impl Compare {
             BelowOrEqual => (Above, AboveOrEqual),
             Above => (BelowOrEqual, Below),
             AboveOrEqual => (Below, BelowOrEqual),
-            FloatEqual | FloatLess | FloatLessOrEqual => return None,
+            FloatEqual | FloatLess | FloatLessOrEqual | FloatUnordered => return None,
         })
     }
 
@@ -200,7 +192,8 @@ pub struct Access {
     pub area: Area,
     /// The hardware checks the address. If steps are counted, the fuel is the node's last argument.
     pub may_fault: bool,
-    /// The root as an unsigned number plus the offset is proved to stay within 32 bits.
+    /// The root as an unsigned number plus the offset is proved to stay within 32 bits. Were that wrong, the access
+    /// would fault or go astray, but still not leave the guest's reservation.
     pub no_wrap: bool,
     /// Besides, the root is a left shift that loses no bits, so the host's addressing can do it.
     pub scales: bool,
@@ -234,24 +227,29 @@ pub enum MemoryUse {
 /// Functions give the guest address at which they stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Callee {
-    Function(FunctionId),
-    /// The function that has the first argument as its number in the directory. It follows the standard convention.
-    Numbered,
-    /// The function that a [`Kind::FindProcedure`] in the first argument has found. It follows the standard convention.
-    Found,
-    /// The syscall, Input or Output at the guest address in the argument. Gives 0 unless it stops the program.
+    /// The function that is entered at this guest address.
+    Direct(Address),
+    /// The function that the table of entries has for the guest address in the first argument. It follows the standard
+    /// convention.
+    Indirect,
+    /// The syscall, Input or Output at the guest address in the argument. Gives 0 if translated code can go on.
     Service(MemoryUse),
+    /// Gives a process's float status.
+    ReadFloatStatus,
+    /// Sets it to the argument, and gives 0 if translated code can go on.
+    WriteFloatStatus,
 }
 
 impl Callee {
     pub const fn is_guest_code(self) -> bool {
-        !matches!(self, Self::Service(_))
+        matches!(self, Self::Direct(_) | Self::Indirect)
     }
 
     pub const fn memory_use(self) -> MemoryUse {
         match self {
             Self::Service(memory) => memory,
-            _ => MemoryUse::Writes,
+            Self::ReadFloatStatus | Self::WriteFloatStatus => MemoryUse::None,
+            Self::Direct(_) | Self::Indirect => MemoryUse::Writes,
         }
     }
 }
@@ -264,8 +262,10 @@ pub enum Kind {
     Binary(Binary),
     Compare(Compare),
     Select,
-    /// Whether a signed `Add` or `Sub` overflows. The arguments are its operands and its result.
+    /// Whether a signed `Add` or `Sub` of its two arguments overflows.
     Overflows(Binary),
+    /// Gives its argument, and stays where it is. So what is computed from it is neither hoisted nor merged.
+    Pin,
     Get(Local),
     Set(Local),
     /// Stands for spills or reloads until lifting has seen the whole function.
@@ -276,16 +276,14 @@ pub enum Kind {
     Load(Access),
     Store(Access),
     /// Ends the program if its first argument is not zero. Then come two details of the fault, and perhaps the fuel.
-    Check(FaultKind),
+    Check(MarkKind),
     Call(Callee),
     /// A result of the call in its argument.
     Result(u8),
-    /// The host address that the runtime's table of procedures has for a guest address, or 0.
-    FindProcedure,
-    /// Whether the host's stack is nearly used up.
-    StackExhausted,
-    /// Notes the node's place in the chain of calls that deoptimisation unwinds.
-    RecordFrame,
+    /// Whether the host's stack is nearly used up, or a signal has arrived.
+    PastStackLimit,
+    /// Notes that the native frame of the guest call at the address in its argument is being unwound.
+    RecordCall,
 }
 
 impl Kind {
@@ -298,7 +296,7 @@ impl Kind {
     pub const fn has_effect(self) -> bool {
         match self {
             Self::Load(access) => access.may_fault,
-            Self::Set(_) | Self::Spill(_) | Self::Store(_) | Self::Check(_) | Self::Call(_) | Self::RecordFrame => true,
+            Self::Set(_) | Self::Spill(_) | Self::Store(_) | Self::Check(_) | Self::Call(_) | Self::RecordCall => true,
             _ => false,
         }
     }

@@ -9,6 +9,7 @@ pub mod cfg;
 pub mod copy;
 mod kind;
 pub mod loops;
+mod memory;
 pub mod ssa;
 pub mod text;
 mod variables;
@@ -20,6 +21,7 @@ pub use build::{Build, Cursor};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 pub use kind::*;
 use mariner_runtime::image::Address;
+pub use memory::{MemoryMap, PAGE_BITS};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use variables::{Variable, Variables};
@@ -39,8 +41,6 @@ entities! {
     PlaceId "place";
     /// A mutable variable, which exists only until [`ssa::Builder`] has run.
     Local "local";
-    /// One native function of a translation.
-    FunctionId "function";
 }
 
 pub type Arguments = SmallVec<[Value; 4]>;
@@ -168,12 +168,17 @@ impl Function {
     /// Equal constants are one value. Floats are given by their bits.
     pub fn constant(&mut self, ty: Type, bits: i64) -> Value {
         let bits = ty.wrap(bits);
-        if let Some(&known) = self.constants.get(&(ty, bits)) {
+        if let Some(known) = self.existing_constant(ty, bits) {
             return known;
         }
         let value = self.node(Kind::Const(bits), ty, &[], PlaceId(0));
         self.constants.insert((ty, bits), value);
         value
+    }
+
+    /// The constant with these bits, if the function has it.
+    pub fn existing_constant(&self, ty: Type, bits: i64) -> Option<Value> {
+        self.constants.get(&(ty, ty.wrap(bits))).copied()
     }
 
     /// The constant's value, sign-extended from its type.
@@ -195,8 +200,8 @@ impl Function {
         self.as_binary_constant(value, Binary::Add).unwrap_or((value, 0))
     }
 
-    /// What must all hold for a check or a guard to fail. One that if-conversion took out of an arm of a branch has the
-    /// arm's test second.
+    /// The tests that must all hold for a check or a guard to fail. There are two if if-conversion has taken it out of
+    /// an arm of a branch: its own, and then whether that arm would have run.
     pub fn tests(&self, condition: Value) -> Arguments {
         let node = &self[condition];
         let is_test = |&arg: &Value| matches!(self[arg].kind, Kind::Compare(_) | Kind::Overflows(_));
@@ -204,7 +209,7 @@ impl Function {
         if has_two { node.args.clone() } else { [condition][..].into() }
     }
 
-    /// What sends a hot block to a cold one, if it ends in such a branch.
+    /// The condition under which a hot block goes to a cold one, if it ends in such a branch.
     pub fn guard(&self, block: BlockId) -> Option<Value> {
         let Block { exit, cold, .. } = &self[block];
         exit.condition().filter(|_| !cold && self[exit.edges[0].to].cold && !self[exit.edges[1].to].cold)
@@ -213,6 +218,13 @@ impl Function {
     /// Whether the block ends by testing the fuel.
     pub fn tests_fuel(&self, block: BlockId) -> bool {
         self[block].exit.condition().is_some_and(|test| self[test].kind == Kind::Unary(Unary::FuelSpent))
+    }
+
+    /// The addresses of the guest calls that are in progress at a place, innermost first: its own if it is a call, and
+    /// those through which it was inlined.
+    pub fn calls_at(&self, place: PlaceId) -> impl Iterator<Item = Address> {
+        let places = std::iter::successors(Some(self[place]), |inner| inner.caller.map(|caller| self[caller]));
+        places.filter(|place| place.is_call).map(|call| call.pc)
     }
 
     /// Appends nodes to `block`.

@@ -4,7 +4,7 @@
 //! *block2(v5, v6):
 //! *    v9 = load32 [v5 + array] may_fault
 //! *    v10 = add v6, v9
-//! *    v11 = overflows.add v6, v9, v10
+//! *    v11 = overflows.add v6, v9
 //! *    check add_overflow v11, v10, v9
 //! *    branch v14, block2(v12, v10), block3
 //! ```
@@ -53,7 +53,6 @@ impl Text<'_> {
         match (variable, Register::all().nth(variable.index()), &self.1.program) {
             (Variable::FUEL, ..) => "fuel".into(),
             (Variable::JUMPED_FROM, ..) => "jumped_from".into(),
-            (Variable::OUT_OF_STACK, ..) => "out_of_stack".into(),
             (Variable::TARGET, ..) => "target".into(),
             (Variable::THREAD_POINTER, ..) => "thread_pointer".into(),
             (Variable::FLOAT_STATUS, ..) => "float_status".into(),
@@ -99,9 +98,12 @@ impl Text<'_> {
 
     fn call(&self, callee: Callee, args: &[Value]) -> String {
         match callee {
-            Callee::Function(id) => format!("{id}({})", self.list(args)),
-            Callee::Found => format!("[{}]({})", self.value(args[0]), self.list(&args[1..])),
-            Callee::Numbered => format!("numbered[{}]({})", self.value(args[0]), self.list(&args[1..])),
+            Callee::Direct(entry) => match self.1.symbols.at(entry) {
+                Some(label) => format!("{}({})", label.name, self.list(args)),
+                None => format!("{:#x}({})", entry.0, self.list(args)),
+            },
+            Callee::Indirect => format!("[{}]({})", self.value(args[0]), self.list(&args[1..])),
+            Callee::ReadFloatStatus | Callee::WriteFloatStatus => format!("{}({})", name(callee), self.list(args)),
             Callee::Service(memory) => format!("service({}) memory.{}", self.list(args), name(memory)),
         }
     }
@@ -114,7 +116,7 @@ impl Text<'_> {
             Kind::Store(access) => return self.access("store", access, &node.args),
             Kind::Spill(variable) => return format!("spill {}, {args}", self.variable(variable)),
             Kind::Check(fault) => return format!("check {} {args}", name(fault)),
-            Kind::RecordFrame => return "record_frame".into(),
+            Kind::RecordCall => return format!("record_call {args}"),
             Kind::Load(access) => self.access("load", access, &node.args),
             Kind::Reload(variable) => format!("reload {}", self.variable(variable)),
             Kind::Call(callee) => format!("call {}", self.call(callee, &node.args)),

@@ -2,28 +2,24 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
+use mariner_runtime::driver::CLASS_COUNT;
 use mariner_runtime::mips::{Register, RegisterSet};
-use mariner_runtime::native::{CLASS_COUNT, FIRST_COUNTER, JUMPED_FROM, OUT_OF_STACK};
 
-/// A register's index, a counter, or one of the notes that follow.
+/// A guest register by its index, or one of the constants below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variable(pub u8);
 
 impl Variable {
-    /// Notes that translated code only writes, for the runtime.
-    pub const JUMPED_FROM: Self = Self(JUMPED_FROM as u8);
-    pub const OUT_OF_STACK: Self = Self(OUT_OF_STACK as u8);
+    /// The guest address that a function is entered at, or that an indirect jump leads to.
+    pub const TARGET: Self = Self(Register::COUNT as u8);
+    /// The address of the last indirect jump, for the runtime's messages.
+    pub const JUMPED_FROM: Self = Self(Self::TARGET.0 + 1);
     /// Counts instructions down.
-    pub const FUEL: Self = Self(FIRST_COUNTER as u8);
-
-    /// The guest address that an indirect jump leads to, or at which a function with several entries is entered.
-    /// Its slot also takes the address that `lwl` and its relatives name.
-    pub const TARGET: Self = Self::class_counter(CLASS_COUNT as u8);
-
+    pub const FUEL: Self = Self(Self::TARGET.0 + 2);
     /// The fields of a process's `Thread`. They are read and written in place, and never kept in host registers.
-    pub const THREAD_POINTER: Self = Self(Self::TARGET.0 + 1);
-    pub const FLOAT_STATUS: Self = Self(Self::TARGET.0 + 2);
-    pub const LINK: Self = Self(Self::TARGET.0 + 3);
+    pub const THREAD_POINTER: Self = Self::class_counter(CLASS_COUNT as u8);
+    pub const FLOAT_STATUS: Self = Self(Self::THREAD_POINTER.0 + 1);
+    pub const LINK: Self = Self(Self::THREAD_POINTER.0 + 2);
 
     /// Counts the instructions of one class down.
     pub const fn class_counter(class: u8) -> Self {
@@ -35,7 +31,7 @@ impl Variable {
     }
 
     pub const fn is_counter(self) -> bool {
-        Self::FUEL.0 <= self.0 && self.0 < Self::TARGET.0
+        Self::FUEL.0 <= self.0 && self.0 < Self::THREAD_POINTER.0
     }
 }
 
@@ -45,7 +41,7 @@ impl From<Register> for Variable {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Variables(pub u128);
 
 impl Variables {
@@ -53,9 +49,8 @@ impl Variables {
     pub const ALL: Self = Self(u128::MAX);
     pub const GENERAL: Self = Self(0xffff_fffe);
     pub const FLOATS: Self = Self(0xffff_ffff << 32);
-    /// What is spilled only where lifting says so.
-    pub const NOTES: Self =
-        Self(1 << Variable::JUMPED_FROM.0 | 1 << Variable::OUT_OF_STACK.0 | 1 << Variable::TARGET.0);
+    /// Not guest state, and so stored in the register file only where lifting says so.
+    pub const NOTES: Self = Self(1 << Variable::JUMPED_FROM.0 | 1 << Variable::TARGET.0);
     const EVEN_FLOATS: u128 = 0x5555_5555 << 32;
 
     pub fn of(variable: impl Into<Variable>) -> Self {

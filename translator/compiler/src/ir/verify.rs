@@ -73,22 +73,22 @@ impl Verifier<'_> {
             (Kind::Binary(op), &[x, y]) => x == ty && y == ty && ty != Counter && op.is_float() == ty.is_float(),
             (Kind::Compare(op), &[x, y]) => ty == I32 && x == y && x != Counter && op.is_float() == x.is_float(),
             (Kind::Select, &[I32, x, y]) => x == ty && y == ty,
-            (Kind::Overflows(Binary::Add | Binary::Sub), [I32, I32, I32]) => ty == I32,
+            (Kind::Overflows(Binary::Add | Binary::Sub), [I32, I32]) => ty == I32,
+            (Kind::Pin, &[pinned]) => pinned == ty,
             (Kind::Reload(variable), []) => variable.is_counter() == (ty == Counter),
             (Kind::Spill(variable), &[spilled]) => variable.is_counter() == (spilled == Counter),
             (Kind::Load(access), [I32, fuel @ ..]) => return self.access(value, access, ty, fuel),
             (Kind::Store(access), [I32, stored, fuel @ ..]) => return self.access(value, access, *stored, fuel),
             (Kind::Check(_), [I32, I32, I32] | [I32, I32, I32, Counter]) => true,
-            (Kind::Call(Callee::Function(_)), _) => ty == I32,
-            (Kind::Call(Callee::Numbered), [I32, ..]) | (Kind::Call(Callee::Service(_)), [I32]) => ty == I32,
-            (Kind::Call(Callee::Found), [I64, ..]) => ty == I32,
-            (Kind::FindProcedure, [I32]) => ty == I64,
+            (Kind::Call(Callee::Direct(_)), _) | (Kind::Call(Callee::Indirect), [I32, ..]) | (Kind::Call(_), [I32]) => {
+                ty == I32
+            }
             (Kind::Result(_), [I32]) => {
                 let is_call = matches!(self.function[node.args[0]].kind, Kind::Call(_));
                 let is_here = self.definitions[node.args[0]].is_some_and(|(defined_in, _)| defined_in == block);
                 return require(is_call && is_here, "a result follows its call in one block");
             }
-            (Kind::StackExhausted | Kind::RecordFrame, []) => true,
+            (Kind::PastStackLimit, []) | (Kind::RecordCall, [I32]) => true,
             _ => false,
         };
         require(is_well_typed, "the operands and the result have the types that the operation takes")
@@ -110,9 +110,8 @@ impl Verifier<'_> {
             (ExitKind::Jump, [], 1) | (ExitKind::Branch, [Type::I32], 2) | (ExitKind::Return, [Type::I32, ..], 0) => {
                 true
             }
-            (ExitKind::TailCall(Callee::Function(_)), _, 0) => true,
-            (ExitKind::TailCall(Callee::Numbered), [Type::I32, ..], 0) => true,
-            (ExitKind::TailCall(Callee::Found), [Type::I64, ..], 0) => true,
+            (ExitKind::TailCall(Callee::Direct(_)), _, 0) => true,
+            (ExitKind::TailCall(Callee::Indirect), [Type::I32, ..], 0) => true,
             _ => false,
         };
         require(is_well_formed, "it has the operands and edges of its kind")?;
@@ -129,7 +128,7 @@ fn converts(op: Unary, from: Type, to: Type) -> bool {
         SignExtend | ZeroExtend => are_integers && from.bits() < to.bits(),
         Narrow => are_integers && from.bits() > to.bits(),
         Bitcast => matches!((from, to), (I32, F32) | (F32, I32) | (I64, F64) | (F64, I64)),
-        LeadingZeros | ReverseBytes | Lookup | Unmapped(_) | Number(_) => (from, to) == (I32, I32),
+        LeadingZeros | ReverseBytes | Lookup | Unmapped(_) => (from, to) == (I32, I32),
         FuelSpent => (from, to) == (Counter, I32),
         FloatAbs | FloatNegate | Sqrt | Floor | Ceil | Nearest | Truncate | CanonicalNan => from == to && to.is_float(),
         Resize => from != to && from.is_float() && to.is_float(),

@@ -1,18 +1,18 @@
 //! What a guest's instructions are lifted with: registers, memory, checks and services.
 
-use std::ops::Range;
-
 use cranelift_entity::SecondaryMap;
+use mariner_runtime::driver::{CLASS_COUNT, Counting};
 use mariner_runtime::image::Address;
-use mariner_runtime::native::{CLASS_COUNT, Counting, FaultKind, STOPPED};
+use mariner_runtime::native::{MarkKind, STOPPED};
 
 use super::register_file::{Transfer, Transfers, local};
-use crate::guest::Guest;
+use super::speculation::SharedExits;
 use crate::ir::{
     Access, Arguments, Binary, BlockId, Build, Callee, Exit, Function, Kind, MemoryUse, Place, PlaceId, Type, Value,
     Variable, Variables, ssa,
 };
 use crate::options::{Options, Settings};
+use crate::recover::guest::Guest;
 use crate::recover::{Plan, Unit};
 
 /// Instructions begun since the counters were last updated: all, then by class.
@@ -31,6 +31,9 @@ pub struct Builder<'a> {
     types: Vec<Type>,
     used: Variables,
     pub(super) calls_functions: bool,
+    pub(super) exits: SharedExits,
+    /// An instruction has left part of its work to a later one, so the state is not yet the guest's.
+    pub is_inside_pair: bool,
     uncharged: Uncharged,
     /// The step being lifted, and what was uncharged before it: the interpreter can redo it from there.
     step: (Address, Uncharged),
@@ -99,17 +102,34 @@ impl Builder<'_> {
     }
 
     pub fn load(&mut self, ty: Type, root: Value, access: Access) -> Value {
-        let args = self.with_fuel(&[root], access.may_fault);
-        self.push(Kind::Load(access), ty, &args)
+        self.access(Kind::Load(access), ty, &[root])
     }
 
     pub fn store(&mut self, root: Value, access: Access, value: Value) {
-        let (args, ty) = (self.with_fuel(&[root, value], access.may_fault), self.function[value].ty);
-        self.push(Kind::Store(access), ty, &args);
+        let ty = self.function[value].ty;
+        self.access(Kind::Store(access), ty, &[root, value]);
+    }
+
+    fn access(&mut self, kind: Kind, ty: Type, args: &[Value]) -> Value {
+        let may_fault = kind.access().is_some_and(|access| access.may_fault);
+        if may_fault && self.options.exact_state {
+            // After a trap the interpreter redoes the whole step, from its checkpoint.
+            let start = self.function.places.push(Place { pc: self.step.0, ..self.function[self.place] });
+            return self.function.at(self.block, start).push(kind, ty, args);
+        }
+        let args = self.with_fuel(args, may_fault);
+        self.push(kind, ty, &args)
+    }
+
+    /// Brings the register file up to date before a step, so that the state is exact if the step traps.
+    pub fn checkpoint(&mut self) {
+        self.charge_steps();
+        self.step.1 = self.uncharged;
+        self.spill(Variables::ALL);
     }
 
     /// The instruction faults if `condition` holds. It must not have changed anything yet.
-    pub fn fault_if(&mut self, condition: Value, kind: FaultKind, details: [Value; 2]) {
+    pub fn fault_if(&mut self, condition: Value, kind: MarkKind, details: [Value; 2]) {
         if self.options.exact_state {
             return self.interpret_if(condition);
         }
@@ -138,10 +158,9 @@ impl Builder<'_> {
         self.switch_to(rest);
     }
 
-    /// The addresses of the guest block that is being lifted. Control comes in only at its start.
-    pub fn guest_block(&self) -> Range<Address> {
-        let block = &self.plan.graph[self.number];
-        block.start..block.whole.next
+    /// The steps of the guest block that is being lifted. They run in order, and control comes in only at the first.
+    pub fn steps(&self) -> &[Address] {
+        &self.plan.graph[self.number].steps
     }
 
     /// Ends the block by handing the step to the interpreter.
@@ -151,13 +170,22 @@ impl Builder<'_> {
         self.uncharged = uncharged;
     }
 
-    /// Has the runtime do the step: a syscall, Input or Output.
+    /// Has the runtime do the step, a system call, unless it says that the interpreter must.
+    pub fn try_service(&mut self, reads: Variables, writes: Variables) {
+        self.spill(reads | writes);
+        let pc = self.this_step();
+        let declined = self.push(Kind::Call(Callee::Service(MemoryUse::Writes)), Type::I32, &[pc]);
+        self.reload(writes);
+        self.interpret_if(declined);
+    }
+
+    /// Has the runtime do the step, which may stop the program: a syscall, Input or Output.
     pub fn service(&mut self, reads: Variables, writes: Variables, memory: MemoryUse) {
         self.charge_steps();
         self.spill(reads | writes);
         // A display shows a frame when the program sleeps or waits.
         let memory = if self.options.display { memory.max(MemoryUse::Reads) } else { memory };
-        let pc = self.int(self.step.0.0.into());
+        let pc = self.this_step();
         let stopped = self.push(Kind::Call(Callee::Service(memory)), Type::I32, &[pc]);
         self.reload(writes);
         if self.options.exact_state {
@@ -167,7 +195,7 @@ impl Builder<'_> {
             });
         } else {
             let zero = self.int(0);
-            self.fault_if(stopped, FaultKind::Stopped, [zero, zero]);
+            self.fault_if(stopped, MarkKind::Stopped, [zero, zero]);
         }
     }
 
@@ -222,7 +250,7 @@ impl Builder<'_> {
 /// For the lifter.
 impl<'a> Builder<'a> {
     pub(super) fn new(guest: &dyn Guest, plan: &'a Plan, settings: &'a Settings, unit: &'a Unit) -> Self {
-        let (entry, doubles) = (unit.entries[0], plan.doubles_near(unit, settings.tuning.limits.inlined_in_loop));
+        let (entry, doubles) = (unit.entries[0], plan.doubles_near(unit));
         let type_of = |variable: Variable| match variable {
             counter if counter.is_counter() => Type::Counter,
             note if Variables::NOTES.contains(note) => Type::I32,
@@ -240,9 +268,11 @@ impl<'a> Builder<'a> {
             place,
             transfers: Transfers::default(),
             instructions: SecondaryMap::new(),
-            types: (0..=Variable::TARGET.0).map(Variable).map(type_of).collect(),
+            types: (0..Variable::THREAD_POINTER.0).map(Variable).map(type_of).collect(),
             used: Variables::EMPTY,
             calls_functions: false,
+            exits: SharedExits::default(),
+            is_inside_pair: false,
             uncharged: Uncharged::default(),
             step: (entry, Uncharged::default()),
             number: 0,
@@ -256,8 +286,9 @@ impl<'a> Builder<'a> {
         builder
     }
 
-    pub(super) fn finish(mut self) -> Function {
-        self.transfers.expand(&mut self.function, self.used, &self.types);
+    /// `prologue` is the block whose second edge leads to the function's other entries, if it has any.
+    pub(super) fn finish(mut self, prologue: Option<BlockId>) -> Function {
+        self.transfers.expand(&mut self.function, prologue, self.used, &self.types);
         let mut locals = ssa::Builder::default();
         self.types.iter().for_each(|&ty| _ = locals.local(ty));
         locals.finish(&mut self.function);
@@ -292,6 +323,10 @@ impl<'a> Builder<'a> {
     pub(super) fn begin_call(&mut self) {
         self.move_to(self.step.0, self.function[self.place].caller);
         self.function[self.place].is_call = true;
+    }
+
+    pub(super) fn end_call(&mut self, returns_to: Address) {
+        self.move_to(returns_to, self.function[self.place].caller);
     }
 
     /// The address of the step just lifted.

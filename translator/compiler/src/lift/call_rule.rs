@@ -23,16 +23,18 @@
 //! A caller that does not know its callee cannot know which parameters are written. So a function with the standard
 //! convention takes over all of them.
 
+use mariner_runtime::image::Address;
+
 use super::builder::Builder;
-use crate::guest::Convention;
-use crate::ir::{Arguments, Build, Callee, Exit, ExitKind, FunctionId, Kind, Value, Variable, Variables};
-use crate::recover::Summary;
+use crate::ir::{Arguments, Build, Callee, Exit, ExitKind, Kind, Value, Variable, Variables};
+use crate::recover::guest::Convention;
+use crate::recover::{FunctionId, Summary};
 
 /// What a caller knows of its callee.
 pub struct Contract {
     callee: Callee,
-    /// What names a callee that is not known.
-    first_argument: Option<Value>,
+    /// The guest address that is called.
+    target: Value,
     convention: Convention,
     handed_over: Variables,
     summary: Summary,
@@ -41,24 +43,24 @@ pub struct Contract {
 impl Builder<'_> {
     /// Readies the function that can be entered at the guest block of that number.
     pub(super) fn direct(&mut self, id: FunctionId, entry: usize) -> Contract {
-        let unit = &self.plan.units[id];
-        if unit.entries.len() > 1 {
-            self.note_constant(Variable::TARGET, self.plan.graph[entry].start.0);
-        }
+        let (unit, start) = (&self.plan.units[id], self.plan.graph[entry].start);
         Contract {
-            callee: Callee::Function(id),
-            first_argument: None,
+            callee: Callee::Direct(start),
+            target: self.int(start.0.into()),
             convention: unit.convention,
             handed_over: self.plan.handed_over(unit),
             summary: self.plan.summaries[entry],
         }
     }
 
-    /// Readies the function that `name` stands for, to which the dispatch `node` leads at `target`.
-    pub(super) fn indirect(&mut self, callee: Callee, name: Value, target: Value, node: usize) -> Contract {
-        self.note(Variable::TARGET, target);
-        let (convention, summary) = (self.plan.standard, self.plan.summaries[node]);
-        Contract { callee, first_argument: Some(name), convention, handed_over: convention.params, summary }
+    /// Readies a call of whatever is at `target`, where the jump at `from` leads. See `Step::linked_to`.
+    pub(super) fn indirect(&mut self, from: Value, target: Value, linked_to: Option<Address>) -> Contract {
+        if linked_to.is_none() {
+            self.note(Variable::JUMPED_FROM, from);
+        }
+        let (convention, summary) = (self.plan.standard, self.plan.summaries[self.plan.graph.any_entry]);
+        let callee = linked_to.map_or(Callee::Indirect, Callee::Direct);
+        Contract { callee, target, convention, handed_over: convention.params, summary }
     }
 
     /// Gives the address at which the callee stopped. `expected` is what the code after the call reads.
@@ -84,7 +86,8 @@ impl Builder<'_> {
 
     fn pass(&mut self, contract: &Contract, kept: Variables) -> Arguments {
         self.spill(contract.summary.live - contract.handed_over - kept);
-        let params = contract.convention.params.iter().map(|register| self.get(register));
-        contract.first_argument.into_iter().chain(params).collect()
+        let param = |variable| if variable == Variable::TARGET { contract.target } else { self.get(variable) };
+        let looked_up = (contract.callee == Callee::Indirect).then_some(contract.target);
+        looked_up.into_iter().chain(contract.convention.params.iter().map(param)).collect()
     }
 }

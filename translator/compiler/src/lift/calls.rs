@@ -1,11 +1,15 @@
-//! Guest calls: inlined, made as native calls, or made through the directory.
+//! Guest calls: inlined, made as native calls, or made through the table of entries.
 
 use mariner_runtime::image::Address;
 
 use super::call_rule::Contract;
 use super::{Frame, InlinedCall, Lifter};
-use crate::ir::{Build, Callee, Compare, FunctionId, Index, Kind, Type, Unary, Value};
-use crate::recover::Unit;
+use crate::ir::Value;
+use crate::recover::{FunctionId, LARGEST_INLINED, Role, Unit};
+
+/// The sizes in steps of the largest procedures that are inlined outside loops, and into themselves.
+const INLINED_OUTSIDE_LOOPS: usize = 32;
+const INLINED_IN_ITSELF: usize = 40;
 
 impl<'a> Lifter<'a> {
     /// `block` ends in the call.
@@ -42,28 +46,29 @@ impl<'a> Lifter<'a> {
     }
 
     fn should_inline(&self, frame: usize, callee: &'a Unit, in_loop: bool) -> bool {
-        let limits = &self.settings.tuning.limits;
+        if callee.role == Role::Inlined {
+            return true;
+        }
         let chain = std::iter::successors(Some(self.frames[frame]), |frame| Some(self.frames[frame.call?.caller]));
         let largest = match chain.filter(|outer| std::ptr::eq(outer.unit, callee)).count() {
             _ if self.settings.options.debuggable || !self.settings.tuning.optimise => 0,
-            0 if in_loop => limits.inlined_in_loop,
-            0 if self.frames[frame].repeats => limits.inlined_elsewhere,
-            1 if frame == 0 => limits.inlined_in_itself,
+            0 if in_loop => LARGEST_INLINED,
+            0 if self.frames[frame].repeats => INLINED_OUTSIDE_LOOPS,
+            1 if frame == 0 => INLINED_IN_ITSELF,
             _ => 0,
         };
         // A small leaf adds little more than its call would, so it needs no allowance.
-        let is_small_leaf = || in_loop && callee.size <= limits.inlined_elsewhere && !self.plan.makes_calls(callee);
-        callee.size <= largest
-            && (callee.size <= self.inlining_allowance || is_small_leaf())
-            && !self.plan.makes_tail_calls(callee)
+        let is_small_leaf = || in_loop && callee.size <= INLINED_OUTSIDE_LOOPS && !self.plan.makes_calls(callee);
+        callee.size <= largest && (callee.size <= self.inlining_allowance || is_small_leaf()) && callee.is_whole
     }
 
     pub(super) fn call_indirect(&mut self, frame: usize, block: usize, guesses: &[Address], target: Value) {
         let known = guesses.iter().filter(|&&guess| self.plan.function_at(guess).is_some());
         let cases: Vec<_> = known.map(|&guess| (guess, self.builder.new_block(false))).collect();
-        self.switch(target, &cases, false);
+        // An executable's guess comes from its global offset table, which hardly ever changes.
+        self.switch(target, &cases, self.plan.is_called_on_a_guess);
         let call = self.begin_call(frame, block);
-        let contract = self.look_up_procedure(target);
+        let contract = self.look_up(block, target);
         self.call_and_go_on(&contract, call);
         for (guess, case) in cases {
             self.builder.switch_to(case);
@@ -71,26 +76,18 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// Deoptimises unless there is a function at `target`.
-    pub(super) fn look_up_procedure(&mut self, target: Value) -> Contract {
-        let builder = &mut self.builder;
-        let (callee, name) = match self.settings.scope {
-            Some(_) => (Callee::Found, builder.push(Kind::FindProcedure, Type::I64, &[target])),
-            None => (Callee::Numbered, builder.unary(Unary::Number(Index::Procedures), Type::I32, target)),
-        };
-        let is_unknown = builder.compare_with(Compare::Equal, name, 0);
-        builder.cold_path(is_unknown, |builder| {
-            let from = builder.this_step();
-            builder.deoptimise_after_jump(from, target);
-        });
-        builder.indirect(callee, name, target, self.plan.graph.any_callee)
+    /// Readies the call or the tail call of `target` that `block` ends in.
+    pub(super) fn look_up(&mut self, block: usize, target: Value) -> Contract {
+        let from = self.builder.this_step();
+        self.builder.indirect(from, target, self.plan.graph[block].whole.linked_to)
     }
 
     fn call_and_go_on(&mut self, contract: &Contract, call: InlinedCall) {
         let after = self.plan.graph.number(call.returns_to);
         let stopped_at = self.builder.call_function(contract, self.plan.summaries[after].expected);
         self.builder.expect_return(stopped_at, call.returns_to);
-        self.check_fuel(call.returns_to);
+        self.builder.end_call(call.returns_to);
+        self.builder.test_fuel(|builder| builder.leave_at(call.returns_to));
         self.jump(call.caller, after);
     }
 }

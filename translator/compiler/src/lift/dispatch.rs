@@ -1,12 +1,12 @@
 //! Jumps to an address that is known only at run time.
 //!
 //! All of a function's jumps with one table go through one dispatch block, so n jumps to n targets make 2n edges. That
-//! block tries the targets in this function, then those in others, and takes any other address for a return.
+//! block searches the likely targets in this function, and looks any other address up in the table of entries.
 
 use mariner_runtime::image::Address;
 
 use super::Lifter;
-use crate::ir::{BlockId, Build, Callee, Compare, Index, Type, Unary, Value, Variable};
+use crate::ir::{BlockId, Build, Compare, Value, Variable, Variables};
 use crate::recover::Role;
 
 /// Up to this many targets are tested in turn.
@@ -20,11 +20,11 @@ impl Lifter<'_> {
         self.jump(frame, node);
     }
 
-    pub(super) fn lift_dispatch(&mut self, frame: usize, node: usize, table: usize) {
+    pub(super) fn lift_dispatch(&mut self, frame: usize, node: usize) {
         let (plan, unit) = (self.plan, self.frames[frame].unit);
         let [from, target] = [Variable::JUMPED_FROM, Variable::TARGET].map(|note| self.builder.get(note));
         if plan.breaks_cycle(node) {
-            self.builder.if_fuel_is_spent(|builder| builder.deoptimise_after_jump(from, target));
+            self.builder.safepoint(|builder| builder.deoptimise_after_jump(from, target));
         }
         let all = &plan.graph[node].successors;
         // Whichever is shorter is searched, as many small functions can share a long table.
@@ -36,44 +36,52 @@ impl Lifter<'_> {
         here.sort_unstable();
         let cases: Vec<_> = here.iter().map(|&block| (plan.graph[block].start, self.block(frame, block))).collect();
         self.switch(target, &cases, here.len() == all.len());
-        if here.len() < all.len() && unit.role != Role::Loop {
-            let (builder, numbers) = (&mut self.builder, &plan.directory.tables[table]);
-            let number = builder.unary(Unary::Number(Index::Labels), Type::I32, target);
-            let misses = builder.outside(number, numbers.start.into(), i64::from(numbers.end) - 1);
-            let (elsewhere, rest) = (builder.new_block(false), builder.new_block(true));
-            builder.branch(misses, rest, elsewhere);
-            builder.switch_to(elsewhere);
-            let contract = builder.indirect(Callee::Numbered, number, target, node);
-            builder.tail_call(&contract);
-            builder.switch_to(rest);
+        if unit.role == Role::Loop {
+            return self.builder.deoptimise_after_jump(from, target);
         }
-        self.lift_return(frame, from, target);
-    }
-
-    /// The guest address that the function is entered at.
-    pub(super) fn entry_address(&mut self) -> Value {
-        match self.frames[0].unit.entries[..] {
-            [only] => self.builder.int(only.0.into()),
-            _ => self.builder.recall(Variable::TARGET),
+        let contract = self.builder.indirect(from, target, None);
+        if !unit.is_whole {
+            return self.builder.tail_call(&contract);
+        }
+        // A tail call needs the standard results, and a frame of its own to give up. So this procedure calls the part
+        // that has the label, and returns where that does.
+        let stopped_at = self.builder.call_function(&contract, Variables::EMPTY);
+        match self.frames[frame].call {
+            Some(call) => {
+                self.builder.expect_return(stopped_at, call.returns_to);
+                self.builder.test_fuel(|builder| builder.deoptimise(stopped_at, plan.live_anywhere));
+                self.jump(call.caller, plan.graph.number(call.returns_to));
+            }
+            None => self.builder.deoptimise(stopped_at, plan.live_anywhere),
         }
     }
 
     /// An entry that a dispatch block leads to is reached through that block, which so stays its loop's only header.
     pub(super) fn entry_block(&mut self, entry: Address) -> BlockId {
-        let (plan, unit) = (self.plan, self.frames[0].unit);
-        let node = plan.directory.table_of(entry).map(|table| plan.graph.dispatch_nodes[table]);
-        let node = node.filter(|node| unit.entries.len() > 1 && unit.blocks.contains(node));
-        self.block(0, node.unwrap_or(plan.graph.number(entry)))
+        let (number, unit) = (self.plan.graph.number(entry), self.frames[0].unit);
+        let node = self.plan.graph.dispatcher(number).filter(|node| unit.blocks.contains(node));
+        self.block(0, node.filter(|_| unit.entries.len() > 1).unwrap_or(number))
     }
 
-    /// Goes to whichever of `entries` is at `pc`.
-    pub(super) fn go_to_entry(&mut self, pc: Value, entries: &[(Address, BlockId)]) {
-        self.builder.set(Variable::TARGET, pc);
-        if entries.iter().all(|&(_, block)| block == entries[0].1) {
-            return self.builder.jump(entries[0].1);
+    /// Goes to whichever of `entries` is at `pc`. Gives the edge by which all but the first are reached, as the block that it
+    /// leaves.
+    pub(super) fn go_to_entry(&mut self, pc: Value, entries: &[(Address, BlockId)]) -> Option<BlockId> {
+        let ((start, usual), block) = (entries[0], self.builder.block());
+        if entries.iter().all(|&(_, block)| block == usual) && !self.plan.is_called_on_a_guess {
+            self.builder.jump(usual);
+            return None;
         }
-        self.switch(pc, entries, true);
-        self.builder.leave_for(pc);
+        // The usual way comes first, so that it decides the order of the blocks.
+        let (is_usual, search) =
+            (self.builder.compare_with(Compare::Equal, pc, start.0.into()), self.builder.new_block(true));
+        self.builder.branch(is_usual, usual, search);
+        self.builder.switch_to(search);
+        self.switch(pc, &entries[1..], true);
+        // The caller has guessed wrongly, and has not said where it was.
+        let nowhere = self.builder.int(0);
+        let contract = self.builder.indirect(nowhere, pc, None);
+        self.builder.tail_call(&contract);
+        Some(block)
     }
 
     /// Goes to the case whose address is `target`, and leaves the builder where none matches. `cases` are in order.

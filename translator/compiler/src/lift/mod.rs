@@ -10,14 +10,14 @@ mod speculation;
 
 use std::collections::VecDeque;
 
+use mariner_runtime::driver::Counting;
 use mariner_runtime::image::Address;
-use mariner_runtime::native::Counting;
 use rustc_hash::FxHashMap;
 
 pub use self::builder::Builder;
-use crate::guest::{Flow, Guest};
 use crate::ir::{BlockId, Build, Function, PlaceId, Value, Variable};
 use crate::options::Settings;
+use crate::recover::guest::{Flow, Guest};
 use crate::recover::{Plan, Role, Unit};
 
 /// A guest whose instructions have meanings in the IR.
@@ -61,18 +61,16 @@ struct Lifter<'a> {
     inlining_allowance: usize,
 }
 
-/// Up to `inlining_allowance` steps of other procedures are inlined.
-pub fn lift(guest: &dyn Lift, plan: &Plan, settings: &Settings, unit: &Unit, inlining_allowance: usize) -> Lifted {
-    let runs_once = plan.units.values().next().is_some_and(|start| std::ptr::eq(unit, start));
+pub fn lift(guest: &dyn Lift, plan: &Plan, settings: &Settings, unit: &Unit) -> Lifted {
     let mut lifter = Lifter {
         guest,
         plan,
         settings,
         builder: Builder::new(guest, plan, settings, unit),
-        frames: vec![Frame { unit, call: None, repeats: !runs_once }],
+        frames: vec![Frame { unit, call: None, repeats: !plan.is_first(unit) }],
         blocks: FxHashMap::default(),
         pending: VecDeque::new(),
-        inlining_allowance,
+        inlining_allowance: unit.inlining,
     };
     let prologue = lifter.builder.block();
     let entries: Vec<_> = unit.entries.iter().map(|&entry| (entry, lifter.entry_block(entry))).collect();
@@ -82,13 +80,15 @@ pub fn lift(guest: &dyn Lift, plan: &Plan, settings: &Settings, unit: &Unit, inl
     }
     // The prologue comes last, when it is known whether the function calls.
     lifter.builder.resume(prologue, plan.graph.number(unit.entries[0]), None);
-    let pc = lifter.entry_address();
-    lifter.builder.check_stack_if_it_calls(pc);
-    lifter.builder.check_fuel(pc);
-    lifter.go_to_entry(pc, &entries);
+    let pc = match unit.entries[..] {
+        [only] if !plan.is_called_on_a_guess => lifter.builder.int(only.0.into()),
+        _ => lifter.builder.get(Variable::TARGET),
+    };
+    lifter.builder.begin_function(pc);
+    let choice = lifter.go_to_entry(pc, &entries);
 
     let instructions = std::mem::take(&mut lifter.builder.instructions);
-    let function = lifter.builder.finish();
+    let function = lifter.builder.finish(choice);
     let tests_fuel = settings.options.counting == Counting::Limit;
     let fuel_margin = if tests_fuel { margin::longest_untested_path(&function, &instructions) } else { 0 };
     Lifted { function, inlined_calls: lifter.frames.len() - 1, fuel_margin }
@@ -98,33 +98,35 @@ impl Lifter<'_> {
     /// The block for the guest block of that number, which will be lifted later if it has not been.
     fn block(&mut self, frame: usize, number: usize) -> BlockId {
         *self.blocks.entry((frame, number)).or_insert_with(|| {
-            let block = self.builder.function().new_block(self.plan.graph[number].is_interpreted());
+            let is_interpreted = matches!(self.plan.graph[number].whole.flow, Flow::Halt | Flow::Interpret);
+            let block = self.builder.function().new_block(is_interpreted);
             self.pending.push_back((frame, number, block));
             block
         })
     }
 
-    fn check_fuel(&mut self, pc: Address) {
-        let pc = self.builder.int(pc.0.into());
-        self.builder.check_fuel(pc);
-    }
-
     fn lift_block(&mut self, frame: usize, number: usize) {
         let block = &self.plan.graph[number];
         match block.whole.flow {
-            Flow::Dispatch(table) => return self.lift_dispatch(frame, number, table),
+            Flow::Dispatch(_) => return self.lift_dispatch(frame, number),
+            Flow::Elsewhere => {
+                let (nowhere, target) = (self.builder.int(0), self.builder.int(block.start.0.into()));
+                let contract = self.builder.indirect(nowhere, target, block.whole.linked_to);
+                return self.builder.tail_call(&contract);
+            }
             Flow::Halt | Flow::Interpret => return self.builder.leave_at(block.start),
             _ if !self.frames[frame].unit.blocks.contains(&number) => return self.go_on_elsewhere(frame, number),
             _ => {}
         }
         if self.plan.breaks_cycle(number) {
-            self.check_fuel(block.start);
+            self.builder.safepoint(|builder| builder.leave_at(block.start));
         }
         let mut outcome = None;
         for &pc in &block.steps {
             self.builder.begin_step(pc);
             outcome = self.guest.lift(pc, &mut self.builder);
         }
+        assert!(!self.builder.is_inside_pair, "both stores of a pair are in one block");
         self.builder.charge_steps();
         self.lift_flow(frame, number, outcome);
     }
@@ -155,7 +157,7 @@ impl Lifter<'_> {
             Flow::Call(target) => self.call(frame, number, *target),
             Flow::IndirectCall(guesses) => self.call_indirect(frame, number, guesses, outcome()),
             Flow::IndirectTailCall => {
-                let contract = self.look_up_procedure(outcome());
+                let contract = self.look_up(number, outcome());
                 self.builder.tail_call(&contract);
             }
             Flow::IndirectJump(_) => self.jump_through(frame, block.successors[0], outcome()),
@@ -163,7 +165,9 @@ impl Lifter<'_> {
                 let from = self.builder.this_step();
                 self.lift_return(frame, from, outcome());
             }
-            Flow::Dispatch(_) | Flow::Halt | Flow::Interpret => unreachable!("such a block has no step to lift"),
+            Flow::Dispatch(_) | Flow::Elsewhere | Flow::Halt | Flow::Interpret => {
+                unreachable!("such a block has no step to lift")
+            }
         }
     }
 

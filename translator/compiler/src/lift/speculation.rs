@@ -4,11 +4,22 @@
 //! differ it deoptimises in turn: it spills its own registers, and returns the same address. So a failed guard needs no
 //! flag, and by the time the interpreter is reached, every live register is in the register file.
 
+use mariner_runtime::driver::Counting;
 use mariner_runtime::image::Address;
-use mariner_runtime::native::Counting;
 
 use super::builder::Builder;
-use crate::ir::{Arguments, Build, Compare, Exit, ExitKind, Kind, Type, Unary, Value, Variable, Variables};
+use crate::ir::{
+    Arguments, BlockId, Build, Compare, Edge, Exit, ExitKind, Kind, Type, Unary, Value, Variable, Variables,
+};
+
+/// The blocks in which all of a function's deoptimisations end, so that they share one epilogue. Each takes the guest
+/// address to go on at.
+#[derive(Default)]
+pub(super) struct SharedExits {
+    plain: Option<BlockId>,
+    /// It also takes the address of a call to record.
+    recording: Option<BlockId>,
+}
 
 impl Builder<'_> {
     /// Guards that an inlined procedure, by the jump at `from`, returns to `address`.
@@ -23,12 +34,8 @@ impl Builder<'_> {
         self.cold_path(fails, |builder| builder.deoptimise(stopped_at, builder.plan.live_anywhere));
     }
 
-    /// Leaves for `pc` if the run has a limit and it is near.
-    pub(super) fn check_fuel(&mut self, pc: Value) {
-        self.if_fuel_is_spent(|builder| builder.leave_for(pc));
-    }
-
-    pub(super) fn if_fuel_is_spent(&mut self, leave: impl FnOnce(&mut Self)) {
+    /// Lifts `leave` for when the run has a limit and it is near.
+    pub(super) fn test_fuel(&mut self, leave: impl FnOnce(&mut Self)) {
         if self.options.counting == Counting::Limit {
             let fuel = self.get(Variable::FUEL);
             let spent = self.unary(Unary::FuelSpent, Type::I32, fuel);
@@ -36,15 +43,25 @@ impl Builder<'_> {
         }
     }
 
-    /// Guest calls need not return, so their depth has no bound. Unwinding makes room.
-    pub(super) fn check_stack_if_it_calls(&mut self, pc: Value) {
-        if self.calls_functions {
-            let exhausted = self.push(Kind::StackExhausted, Type::I32, &[]);
-            self.cold_path(exhausted, |builder| {
-                builder.note_constant(Variable::OUT_OF_STACK, 1);
-                builder.leave_for(pc);
-            });
+    fn test_stack_limit(&mut self, leave: impl FnOnce(&mut Self)) {
+        let is_past = self.push(Kind::PastStackLimit, Type::I32, &[]);
+        self.cold_path(is_past, leave);
+    }
+
+    /// Every cycle passes one of these, where it stops for a limit or a signal.
+    pub(super) fn safepoint(&mut self, leave: impl Fn(&mut Self)) {
+        self.test_fuel(&leave);
+        if self.options.polls {
+            self.test_stack_limit(leave);
         }
+    }
+
+    /// Guest calls need not return, so their depth has no bound. When the host's stack is used up, unwinding makes room.
+    pub(super) fn begin_function(&mut self, pc: Value) {
+        if self.calls_functions && !self.options.polls {
+            self.test_stack_limit(|builder| builder.leave_for(pc));
+        }
+        self.safepoint(|builder| builder.leave_for(pc));
     }
 
     /// Has the interpreter go on at `pc`, which no indirect jump has led to.
@@ -67,20 +84,52 @@ impl Builder<'_> {
 
     /// Leaves other than by the guest's own return.
     pub(super) fn deoptimise(&mut self, target: Value, live: Variables) {
-        if self.options.call_chains {
-            self.push(Kind::RecordFrame, Type::I32, &[]);
+        let (place, records) = (self.place(), self.options.call_chains);
+        let calls: Vec<Address> = self.function().calls_at(place).filter(|_| records).collect();
+        let mut calls: Vec<Value> = calls.into_iter().map(|call| self.int(call.0.into())).collect();
+        let outermost = calls.pop();
+        calls.into_iter().for_each(|call| _ = self.push(Kind::RecordCall, Type::I32, &[call]));
+        self.hand_back(live);
+        let to = self.shared_exit(outermost.is_some());
+        self.end(Exit::jump(Edge { to, args: [target].into_iter().chain(outermost).collect() }, place));
+    }
+
+    fn shared_exit(&mut self, records: bool) -> BlockId {
+        if let Some(made) = if records { self.exits.recording } else { self.exits.plain } {
+            return made;
         }
-        self.leave(target, live);
+        let (before, exit) = (self.block(), self.new_block(true));
+        let target = self.function().add_param(exit, Type::I32);
+        self.switch_to(exit);
+        if records {
+            let call = self.function().add_param(exit, Type::I32);
+            self.push(Kind::RecordCall, Type::I32, &[call]);
+            let to = self.shared_exit(false);
+            self.end(Exit::jump(Edge { to, args: vec![target] }, self.place()));
+        } else {
+            self.return_results(target);
+        }
+        self.switch_to(before);
+        *(if records { &mut self.exits.recording } else { &mut self.exits.plain }).insert(exit)
     }
 
     /// Returns from the native function, with the `live` registers in its results or in the register file.
     pub(super) fn leave(&mut self, target: Value, live: Variables) {
+        self.hand_back(live);
+        self.return_results(target);
+    }
+
+    fn hand_back(&mut self, live: Variables) {
+        assert!(!self.is_inside_pair, "translated code cannot be left between the two stores of a pair");
         self.charge_steps();
         let convention = self.unit.convention;
         let still_the_callers = convention.params - self.plan.handed_over(self.unit);
         self.spill(live - convention.results - still_the_callers);
+    }
+
+    fn return_results(&mut self, target: Value) {
         let mut args = Arguments::from(&[target][..]);
-        args.extend(convention.results.iter().map(|register| self.get(register)));
+        args.extend(self.unit.convention.results.iter().map(|register| self.get(register)));
         self.end(Exit { kind: ExitKind::Return, args, edges: Vec::new(), place: self.place() });
     }
 }

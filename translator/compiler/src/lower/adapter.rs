@@ -1,42 +1,77 @@
-//! Adapters: the trampolines by which the runtime calls a translated function. One takes the parameters from the
-//! register file, and puts the results there.
+//! The functions that hold no guest code: adapters, and the stand-in for what has not been translated.
 
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, types};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use target_lexicon::Architecture;
 
-use super::{Surroundings, context};
-use crate::guest::Convention;
+use super::context::{TRUSTED, slot};
+use super::{signature, type_of};
+use crate::ir::{Variable, Variables};
+use crate::recover::guest::Convention;
 
-/// Takes the base of guest memory and the function; gives the next guest address.
-fn adapter_signature(isa: &dyn TargetIsa) -> Signature {
-    // The runtime enters in one way on x86-64, Windows included.
-    let is_x86 = isa.triple().architecture == Architecture::X86_64;
-    let mut signature = Signature::new(if is_x86 { CallConv::SystemV } else { isa.default_call_conv() });
-    signature.params = vec![AbiParam::new(types::I64); 2];
-    signature.returns = vec![AbiParam::new(types::I32)];
-    signature
-}
-
-pub fn adapter(around: Surroundings, convention: Convention, output: &mut clif::Function) {
-    output.signature = adapter_signature(around.isa);
+/// Makes a function of one block. `body` is given the parameters, and gives the results.
+fn define(
+    isa: &dyn TargetIsa,
+    output: &mut clif::Function,
+    body: impl FnOnce(&mut FunctionBuilder, &[clif::Value]) -> Vec<clif::Value>,
+) {
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(output, &mut scratch);
     let entry = builder.create_block();
-    let [base, function] = [types::I64; 2].map(|ty| builder.append_block_param(entry, ty));
+    builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let mut args = vec![base];
-    for register in convention.params.iter() {
-        args.push(builder.ins().load(around.type_of(register), context::TRUSTED, base, context::slot(register)));
-    }
-    let signature = builder.import_signature(around.signature(convention));
-    let call = builder.ins().call_indirect(signature, function, &args);
-    let results = builder.inst_results(call).to_vec();
-    for (register, &result) in convention.results.iter().zip(&results[1..]) {
-        builder.ins().store(context::TRUSTED, result, base, context::slot(register));
-    }
-    builder.ins().return_(&results[..1]);
+    let params = builder.block_params(entry).to_vec();
+    let results = body(&mut builder, &params);
+    builder.ins().return_(&results);
     builder.seal_all_blocks();
-    builder.finalize(around.isa.frontend_config());
+    builder.finalize(isa.frontend_config());
+}
+
+fn load(
+    builder: &mut FunctionBuilder,
+    base: clif::Value,
+    first: clif::Value,
+    variables: Variables,
+) -> Vec<clif::Value> {
+    let loaded = variables.iter().map(|variable| builder.ins().load(type_of(variable), TRUSTED, base, slot(variable)));
+    [first].into_iter().chain(loaded).collect()
+}
+
+fn store(builder: &mut FunctionBuilder, base: clif::Value, variables: Variables, values: &[clif::Value]) {
+    variables
+        .iter()
+        .zip(values)
+        .for_each(|(variable, &value)| _ = builder.ins().store(TRUSTED, value, base, slot(variable)));
+}
+
+/// How the runtime calls a function of this convention: the parameters come from the register file, and the results go
+/// there. It takes the base of guest memory and the function, and gives the next guest address.
+pub fn adapter(isa: &dyn TargetIsa, convention: Convention, output: &mut clif::Function) {
+    // The runtime enters in one way on x86-64, Windows included.
+    let is_x86 = isa.triple().architecture == Architecture::X86_64;
+    output.signature = Signature::new(if is_x86 { CallConv::SystemV } else { isa.default_call_conv() });
+    output.signature.params = vec![AbiParam::new(types::I64); 2];
+    output.signature.returns = vec![AbiParam::new(types::I32)];
+    define(isa, output, |builder, params| {
+        let (base, function) = (params[0], params[1]);
+        let args = load(builder, base, base, convention.params);
+        let signature = builder.import_signature(signature(convention));
+        let call = builder.ins().call_indirect(signature, function, &args);
+        let results = builder.inst_results(call).to_vec();
+        store(builder, base, convention.results, &results[1..]);
+        results[..1].to_vec()
+    });
+}
+
+/// What the table of entries has for an address with no function. It returns that address with every register as it was,
+/// so its caller deoptimises, unless that is where the caller expected a return.
+pub fn miss(isa: &dyn TargetIsa, standard: Convention, output: &mut clif::Function) {
+    output.signature = signature(standard);
+    define(isa, output, |builder, params| {
+        let base = params[0];
+        store(builder, base, standard.params, &params[1..]);
+        let target = builder.ins().load(types::I32, TRUSTED, base, slot(Variable::TARGET));
+        load(builder, base, target, standard.results)
+    });
 }

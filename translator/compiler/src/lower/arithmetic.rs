@@ -3,16 +3,15 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
-use mariner_runtime::mips::release2::{DEFAULT_DOUBLE_NAN, DEFAULT_SINGLE_NAN};
 
-use super::{Lowering, Twin, clif_type, context};
+use super::{Lowered, Lowering, clif_type, context};
 use crate::ir::{Binary, Compare, Kind, Type, Unary, Value};
 
 const JAVA_NAN_32: u32 = 0x7fc0_0000;
 const JAVA_NAN_64: u64 = 0x7ff8_0000_0000_0000;
 
 impl Lowering<'_> {
-    pub(super) fn compute(&mut self, value: Value) -> Twin {
+    pub(super) fn compute(&mut self, value: Value) -> Lowered {
         let node = &self.function[value];
         let args = self.values(&node.args);
         let plain = match node.kind {
@@ -26,7 +25,6 @@ impl Lowering<'_> {
                 return self.narrowed(wide);
             }
             Kind::Unary(Unary::Narrow) if node.ty == Type::I16 => args[0],
-            Kind::Unary(Unary::Number(index)) => self.number(index, args[0]),
             Kind::Unary(op) => self.unary(op, node.ty, args[0]),
             Kind::Binary(Binary::ShiftRightSigned) if let Some((part, whole)) = self.signed_part(value) => {
                 let whole = self.value(whole);
@@ -34,6 +32,7 @@ impl Lowering<'_> {
                 self.builder.ins().sextend(types::I32, part)
             }
             Kind::Binary(op) if op.divides() => self.divide(op, value, args[0], args[1]),
+            Kind::Binary(op) if let Some(sum) = self.checked_sum(op, &node.args) => sum,
             Kind::Binary(op) => self.binary(op, args[0], args[1]),
             Kind::Select => {
                 let condition = self.condition(node.args[0]);
@@ -46,15 +45,19 @@ impl Lowering<'_> {
                 } else {
                     ins.ssub_overflow(args[0], args[1])
                 };
-                // Later uses take the result from here, so that the sum is not made twice.
-                if let Some((_, twin)) = self.twins[node.args[2]].as_mut().filter(|(block, _)| *block == self.block) {
-                    *twin = result.into();
-                }
+                self.checked_sums.insert((op, node.args[0], node.args[1]), (self.block, result));
                 self.builder.ins().uextend(types::I32, overflows)
             }
             other => unreachable!("{other:?} is not pure"),
         };
         plain.into()
+    }
+
+    /// The result that an overflow test of the same operands has just given, so that the sum is not made twice.
+    fn checked_sum(&self, op: Binary, operands: &[Value]) -> Option<clif::Value> {
+        let &(block, sum) = self.checked_sums.get(&(op, operands[0], operands[1]))?;
+        let follows_test = matches!(self.cfg.incoming(self.block), [only] if only.from == block);
+        (block == self.block || follows_test).then_some(sum)
     }
 
     /// The type and the word, if `value` shifts the low byte or half of a word up and back to extend its sign.
@@ -105,7 +108,7 @@ impl Lowering<'_> {
     fn unary(&mut self, op: Unary, ty: Type, x: clif::Value) -> clif::Value {
         let (to, ins) = (clif_type(ty), self.builder.ins());
         match op {
-            Unary::FuelSpent | Unary::Number(_) | Unary::Unmapped(_) => unreachable!("`compute` lowers {op:?}"),
+            Unary::FuelSpent | Unary::Unmapped(_) => unreachable!("`compute` lowers {op:?}"),
             Unary::SignExtend => ins.sextend(to, x),
             Unary::ZeroExtend => ins.uextend(to, x),
             Unary::Narrow => ins.ireduce(to, x),
@@ -129,6 +132,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn look_up(&mut self, ty: clif::Type, index: clif::Value) -> clif::Value {
+        // Sixteen bits cannot reach past the table.
+        let index = self.builder.ins().ireduce(types::I16, index);
         let index = self.builder.ins().uextend(types::I64, index);
         let address = self.builder.ins().iadd(self.base, index);
         let flags = MemFlagsData::trusted().with_readonly().with_can_move();
@@ -142,14 +147,9 @@ impl Lowering<'_> {
         let is_nan = self.builder.ins().fcmp(FloatCC::Unordered, x, x);
         self.builder.ins().brif(is_nan, replace, &[], done, &[x.into()]);
         self.builder.switch_to_block(replace);
-        let (single, double) = if self.around.is_executable {
-            (DEFAULT_SINGLE_NAN, DEFAULT_DOUBLE_NAN)
-        } else {
-            (JAVA_NAN_32, JAVA_NAN_64)
-        };
         let nan = match ty {
-            Type::F32 => self.builder.ins().f32const(Ieee32::with_bits(single)),
-            _ => self.builder.ins().f64const(Ieee64::with_bits(double)),
+            Type::F32 => self.builder.ins().f32const(Ieee32::with_bits(JAVA_NAN_32)),
+            _ => self.builder.ins().f64const(Ieee64::with_bits(JAVA_NAN_64)),
         };
         self.builder.ins().jump(done, &[nan.into()]);
         self.builder.switch_to_block(done);
@@ -193,6 +193,7 @@ impl Lowering<'_> {
             Compare::Above => ins.icmp(IntCC::UnsignedGreaterThan, x, y),
             Compare::AboveOrEqual => ins.icmp(IntCC::UnsignedGreaterThanOrEqual, x, y),
             Compare::FloatEqual => ins.fcmp(FloatCC::Equal, x, y),
+            Compare::FloatUnordered => ins.fcmp(FloatCC::Unordered, x, y),
             Compare::FloatLess => ins.fcmp(FloatCC::LessThan, x, y),
             Compare::FloatLessOrEqual => ins.fcmp(FloatCC::LessThanOrEqual, x, y),
         }

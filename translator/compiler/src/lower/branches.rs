@@ -5,8 +5,7 @@ use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use mariner_runtime::mips::layout::Region;
 
 use super::Lowering;
-use crate::guest::PAGE_BITS;
-use crate::ir::{Kind, Span, Unary, Value};
+use crate::ir::{Kind, PAGE_BITS, Span, Unary, Value};
 
 /// A block, and what it is passed.
 pub(super) type Way<'a> = (clif::Block, &'a [BlockArg]);

@@ -1,12 +1,14 @@
-//! Lowers calls: of other functions, directly or by number, and of the runtime.
+//! Lowers calls: of other functions, directly or through the table of entries, and of the runtime.
 
 use cranelift_codegen::ir::{
     self as clif, AbiParam, ExtFuncData, ExternalName, InstBuilder, Signature, UserExternalName, types,
 };
 
-use super::Lowering;
+use mariner_runtime::image::Address;
+
 use super::context::{self, TRUSTED};
-use crate::ir::{Callee, FunctionId, Node, Value};
+use super::{Lowering, signature};
+use crate::ir::{Callee, Node, Value};
 
 enum Destination {
     Direct(clif::FuncRef),
@@ -36,29 +38,53 @@ impl Lowering<'_> {
 
     /// Every callee takes the base of guest memory first.
     fn prepare(&mut self, callee: Callee, args: &[Value]) -> (Destination, Vec<clif::Value>) {
-        let mut args = [vec![self.base], self.values(args)].concat();
+        let passed = &args[usize::from(callee == Callee::Indirect)..];
+        let passed = [vec![self.base], self.values(passed)].concat();
         let (signature, address) = match callee {
-            Callee::Function(id) => return (Destination::Direct(self.import(id)), args),
-            Callee::Numbered => {
-                (self.around.signature(self.around.plan.standard), self.numbered_function(args.remove(1)))
-            }
-            Callee::Found => (self.around.signature(self.around.plan.standard), args.remove(1)),
-            Callee::Service(_) => {
-                let mut signature = Signature::new(self.around.isa.default_call_conv());
-                signature.params = vec![AbiParam::new(types::I64), AbiParam::new(types::I32)];
-                signature.returns = vec![AbiParam::new(types::I32)];
-                (signature, self.builder.ins().load(types::I64, TRUSTED, self.base, context::SERVICE))
-            }
+            Callee::Direct(entry) => return (Destination::Direct(self.import(entry)), passed),
+            Callee::Indirect => (signature(self.around.plan.standard), self.look_up_entry(args[0])),
+            Callee::Service(_) => self.runtime_function(context::SERVICE),
+            Callee::ReadFloatStatus => self.runtime_function(context::READ_FLOAT_STATUS),
+            Callee::WriteFloatStatus => self.runtime_function(context::WRITE_FLOAT_STATUS),
         };
-        (Destination::Indirect(self.builder.import_signature(signature), address), args)
+        (Destination::Indirect(self.builder.import_signature(signature), address), passed)
     }
 
-    fn import(&mut self, id: FunctionId) -> clif::FuncRef {
-        let (around, function) = (self.around, &mut *self.builder.func);
-        *self.callees.entry(id).or_insert_with(|| {
-            let signature = function.import_signature(around.signature(around.plan.units[id].convention));
-            let name =
-                ExternalName::user(function.declare_imported_user_function(UserExternalName::new(0, id.as_u32())));
+    fn runtime_function(&mut self, field: i32) -> (Signature, clif::Value) {
+        let mut signature = Signature::new(self.around.isa.default_call_conv());
+        signature.params = vec![AbiParam::new(types::I64), AbiParam::new(types::I32)];
+        signature.returns = vec![AbiParam::new(types::I32)];
+        (signature, self.builder.ins().load(types::I64, TRUSTED, self.base, field))
+    }
+
+    /// The index is computed as by `TextSpan::index`, so no address reads past the table.
+    fn look_up_entry(&mut self, address: Value) -> clif::Value {
+        let span = self.around.span;
+        let offset = match self.function.as_constant(address) {
+            Some(constant) => self.builder.ins().iconst(types::I64, 8 * span.index(Address(constant as u32)) as i64),
+            None => {
+                let address = self.value(address);
+                let distance = self.builder.ins().iadd_imm_s(address, i64::from(span.start.0.wrapping_neg() as i32));
+                let index = self.builder.ins().rotr_imm_u(distance, i64::from(span.alignment_bits));
+                let end = self.builder.ins().iconst(types::I32, i64::from(span.length));
+                let index = self.builder.ins().umin(index, end);
+                let index = self.builder.ins().uextend(types::I64, index);
+                self.builder.ins().ishl_imm_u(index, 3)
+            }
+        };
+        let table = self.builder.ins().load(types::I64, TRUSTED, self.base, context::ENTRIES);
+        let word = self.builder.ins().iadd(table, offset);
+        let distance = self.builder.ins().load(types::I64, TRUSTED, word, 0);
+        let miss = self.builder.ins().load(types::I64, TRUSTED, self.base, context::MISS);
+        self.builder.ins().iadd(distance, miss)
+    }
+
+    /// A function's name is the guest address that it is entered at, which `emit` resolves.
+    fn import(&mut self, entry: Address) -> clif::FuncRef {
+        let (plan, function) = (self.around.plan, &mut *self.builder.func);
+        *self.callees.entry(entry).or_insert_with(|| {
+            let signature = function.import_signature(signature(plan.convention_at(entry)));
+            let name = ExternalName::user(function.declare_imported_user_function(UserExternalName::new(0, entry.0)));
             function.import_function(ExtFuncData { name, signature, colocated: true, patchable: false })
         })
     }

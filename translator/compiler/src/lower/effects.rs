@@ -1,15 +1,15 @@
 //! Lowers the nodes that have effects: here those on the context, and checks.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, types};
-use mariner_runtime::native::{ABANDONED_FRAMES, CONTEXT_OFFSET, FaultKind};
+use cranelift_codegen::ir::{ExternalName, GlobalValueData, InstBuilder, UserExternalName, types};
+use mariner_runtime::native::{CONTEXT_OFFSET, MarkKind, UNWOUND_CALLS};
 
 use super::context::{self, TRUSTED};
-use super::{Data, Lowering, Twin};
+use super::{Lowered, Lowering};
 use crate::ir::{Kind, Node, Value, Variable};
 
 impl Lowering<'_> {
-    pub(super) fn perform(&mut self, value: Value) -> Option<Twin> {
+    pub(super) fn perform(&mut self, value: Value) -> Option<Lowered> {
         let (node, base) = (&self.function[value], self.base);
         match node.kind {
             Kind::Reload(register) => return Some(self.load_whole(value, TRUSTED, base, context::slot(register))),
@@ -23,21 +23,21 @@ impl Lowering<'_> {
                 let call = self.builder.func.dfg.value_def(stopped_at).unwrap_inst();
                 return Some(self.builder.inst_results(call)[1 + usize::from(index)].into());
             }
-            Kind::FindProcedure => return Some(self.find_procedure(node.args[0]).into()),
-            Kind::StackExhausted => {
+            Kind::Pin => return Some(self.value(node.args[0]).into()),
+            Kind::PastStackLimit => {
                 let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
                 let stack = self.builder.ins().get_stack_pointer(types::I64);
                 return Some(self.builder.ins().icmp(IntCC::UnsignedLessThan, stack, limit).into());
             }
-            Kind::RecordFrame => self.record_frame(node),
+            Kind::RecordCall => self.record_call(node.args[0]),
             other => unreachable!("{other:?} is gone by the time of lowering"),
         }
         None
     }
 
     fn spill(&mut self, register: Variable, value: Value) {
-        let twin = self.value(value);
-        self.builder.ins().store(TRUSTED, twin, self.base, context::slot(register));
+        let contents = self.value(value);
+        self.builder.ins().store(TRUSTED, contents, self.base, context::slot(register));
         if register == Variable::FUEL {
             self.spilled_fuel = Some(value);
         }
@@ -56,11 +56,11 @@ impl Lowering<'_> {
         }
     }
 
-    fn check(&mut self, node: &Node, kind: FaultKind) {
+    fn check(&mut self, node: &Node, kind: MarkKind) {
         let (failed, passed) = (self.new_block(true), self.new_block(self.function[self.block].cold));
         self.branch_rarely(node.args[0], (failed, &[]), (passed, &[]));
         self.builder.switch_to_block(failed);
-        let is_misaligned = matches!(kind, FaultKind::MisalignedLoad | FaultKind::MisalignedStore);
+        let is_misaligned = matches!(kind, MarkKind::MisalignedLoad | MarkKind::MisalignedStore);
         // An address is added up again here, so that the hot path need not have it.
         let (first, offset) = if is_misaligned { self.function.split_offset(node.args[1]) } else { (node.args[1], 0) };
         let (first, second) = (self.value(first), self.value(node.args[2]));
@@ -76,26 +76,32 @@ impl Lowering<'_> {
         self.builder.switch_to_block(passed);
     }
 
-    fn record_frame(&mut self, node: &Node) {
-        let site = self.traps.site(self.function, node.place);
-        let count = self.builder.ins().load(types::I32, TRUSTED, self.base, context::ABANDONED_COUNT);
+    /// See `Context::unwound`.
+    fn record_call(&mut self, call: Value) {
+        let count = self.builder.ins().load(types::I32, TRUSTED, self.base, context::UNWOUND_COUNT);
         let next = self.builder.ins().iadd_imm_u(count, 1);
-        self.builder.ins().store(TRUSTED, next, self.base, context::ABANDONED_COUNT);
-        let half = ABANDONED_FRAMES as i64 / 2;
+        self.builder.ins().store(TRUSTED, next, self.base, context::UNWOUND_COUNT);
+        let half = UNWOUND_CALLS as i64 / 2;
         let in_half = self.builder.ins().band_imm_u(count, half - 1);
         let in_ring = self.builder.ins().iadd_imm_u(in_half, half);
         let slot = self.builder.ins().umin(count, in_ring);
         let slot = self.builder.ins().uextend(types::I64, slot);
-        let offset = self.builder.ins().ishl_imm_u(slot, 3);
+        let offset = self.builder.ins().ishl_imm_u(slot, 2);
         let address = self.builder.ins().iadd(self.base, offset);
-        let function = self.id.as_u32() + self.around.scope.map_or(0, |scope| scope.first_function);
-        let frame = self.builder.ins().iconst(types::I64, i64::from(function) << 32 | i64::from(site));
-        self.builder.ins().store(TRUSTED, frame, address, context::ABANDONED);
+        let call = self.value(call);
+        self.builder.ins().store(TRUSTED, call, address, context::UNWOUND);
     }
 
-    /// Stores the context's address where the debug information looks for it.
+    /// Stores the context's address where the debug information looks for it, which is the module's first data object.
     pub(super) fn publish_registers(&mut self) {
-        let pointer = self.address_of(Data::Registers);
+        let name = ExternalName::user(self.builder.func.declare_imported_user_function(UserExternalName::new(1, 0)));
+        let symbol = self.builder.create_global_value(GlobalValueData::Symbol {
+            name,
+            offset: 0.into(),
+            colocated: true,
+            tls: false,
+        });
+        let pointer = self.builder.ins().symbol_value(types::I64, symbol);
         let context = self.builder.ins().iadd_imm_s(self.base, -(CONTEXT_OFFSET as i64));
         self.builder.ins().store(TRUSTED, context, pointer, 0);
     }

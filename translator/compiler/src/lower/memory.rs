@@ -1,16 +1,24 @@
 //! Lowers guest loads and stores.
+//!
+//! Only [`Lowering::host_address`] turns a guest address into a host one, and only in the form that the guest's
+//! reservation is sure to contain. What the optimiser has proved of an access picks among such forms, so a mistake there
+//! cannot reach the host.
 
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
-use mariner_runtime::native::FaultKind;
-use mariner_runtime::platform::memory::GUARD_BYTES;
+use mariner_runtime::image::ByteOrder;
+use mariner_runtime::native::MarkKind;
+use mariner_runtime::platform::memory::LARGEST_SCALE;
 
-use super::{Lowering, Twin, clif_type};
+use super::{Lowered, Lowering, clif_type};
 use crate::ir::{Access, Binary, Node, Value};
 
 impl Lowering<'_> {
-    pub(super) fn load(&mut self, value: Value, access: Access) -> Twin {
+    pub(super) fn load(&mut self, value: Value, access: Access) -> Lowered {
         let node = &self.function[value];
-        let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedLoad, node.args.get(1).copied());
+        let (address, offset, flags) = self.address(node, access, MarkKind::UnmappedLoad, node.args.get(1).copied());
+        if self.swaps(access) {
+            return self.load_swapped(clif_type(node.ty), access, flags, address, offset).into();
+        }
         let is_wide = self.pointers.contains(value) && !access.signed && access.bytes < 4;
         let (ty, ins) = (if is_wide { types::I64 } else { clif_type(node.ty) }, self.builder.ins());
         let loaded = match (access.bytes, access.signed) {
@@ -23,8 +31,36 @@ impl Lowering<'_> {
         if is_wide { self.narrowed(loaded) } else { loaded.into() }
     }
 
+    fn swaps(&self, access: Access) -> bool {
+        access.bytes > 1 && self.around.guest.memory_map().byte_order == ByteOrder::Big
+    }
+
+    fn load_swapped(
+        &mut self,
+        ty: clif::Type,
+        access: Access,
+        flags: MemFlagsData,
+        address: clif::Value,
+        offset: i32,
+    ) -> clif::Value {
+        let loaded = self.builder.ins().load(integer_type(access), flags, address, offset);
+        let swapped = self.builder.ins().bswap(loaded);
+        match (access.bytes, access.signed) {
+            _ if ty.is_float() => self.builder.ins().bitcast(ty, MemFlagsData::new(), swapped),
+            (2, true) => self.builder.ins().sextend(ty, swapped),
+            (2, false) => self.builder.ins().uextend(ty, swapped),
+            _ => swapped,
+        }
+    }
+
     /// A pointer is loaded as 64 bits, which saves an instruction wherever it is followed.
-    pub(super) fn load_whole(&mut self, value: Value, flags: MemFlagsData, address: clif::Value, offset: i32) -> Twin {
+    pub(super) fn load_whole(
+        &mut self,
+        value: Value,
+        flags: MemFlagsData,
+        address: clif::Value,
+        offset: i32,
+    ) -> Lowered {
         if !self.pointers.contains(value) {
             return self.builder.ins().load(clif_type(self.function[value].ty), flags, address, offset).into();
         }
@@ -33,9 +69,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store(&mut self, node: &Node, access: Access) {
-        let (address, offset, flags) = self.address(node, access, FaultKind::UnmappedStore, node.args.get(2).copied());
-        let narrow = clif::Type::int_with_byte_size(access.bytes.into()).filter(|_| access.bytes < 4);
-        let value = match (narrow, self.function.as_constant(node.args[1])) {
+        let (address, offset, flags) = self.address(node, access, MarkKind::UnmappedStore, node.args.get(2).copied());
+        let narrow = Some(integer_type(access)).filter(|_| access.bytes < 4);
+        let mut value = match (narrow, self.function.as_constant(node.args[1])) {
             (Some(ty), Some(bits)) => self.builder.ins().iconst(ty, bits & ((1 << ty.bits()) - 1)),
             (Some(ty), None) => {
                 let word = self.value(node.args[1]);
@@ -43,6 +79,12 @@ impl Lowering<'_> {
             }
             (None, _) => self.value(node.args[1]),
         };
+        if self.swaps(access) {
+            if node.ty.is_float() {
+                value = self.builder.ins().bitcast(integer_type(access), MemFlagsData::new(), value);
+            }
+            value = self.builder.ins().bswap(value);
+        }
         self.builder.ins().store(flags, value, address, offset);
     }
 
@@ -51,17 +93,11 @@ impl Lowering<'_> {
         &mut self,
         node: &Node,
         access: Access,
-        fault: FaultKind,
+        fault: MarkKind,
         fuel: Option<Value>,
     ) -> (clif::Value, i32, MemFlagsData) {
-        let root = node.args[0];
-        let (address, offset) = match self.function.as_constant(root) {
-            Some(constant) => {
-                let address = i64::from((constant as i32).wrapping_add(access.offset) as u32);
-                (self.builder.ins().iadd_imm_u(self.base, address), 0)
-            }
-            None => self.indexed(root, access),
-        };
+        let (address, offset) = self.host_address(node.args[0], access);
+        let offset = i32::try_from(offset).expect("an offset is never negative");
         let mut flags = MemFlagsData::new().with_notrap();
         if access.may_fault {
             let fuel = self.leave_fuel(fuel);
@@ -71,39 +107,53 @@ impl Lowering<'_> {
         (address, offset, flags)
     }
 
-    /// A host address near the access, shared with others through the same root, and the distance from it.
-    fn indexed(&mut self, root: Value, access: Access) -> (clif::Value, i32) {
-        // A short distance that wraps lands in a guard. That is right only if its true address is unmapped too.
-        let memory = self.around.guest.memory_map();
-        let reach = |is_unmapped| if is_unmapped { GUARD_BYTES as i32 - 8 } else { 0 };
-        let distances = -reach(memory.has_unmapped_end)..=reach(memory.has_unmapped_start);
-        let reaches = |from: i32| access.offset.checked_sub(from).is_some_and(|it| distances.contains(&it));
-        let fits = |from: i32| reaches(from) || (from == 0 && access.no_wrap);
-        if let Some(&(address, from)) = self.addresses.get(&root).filter(|&&(_, from)| fits(from)) {
-            return (address, access.offset - from);
+    /// `base + (index << scale)` for an unsigned 32-bit index, and the distance from there to the access. Accesses through
+    /// one root share the sum where they can.
+    fn host_address(&mut self, root: Value, access: Access) -> (clif::Value, u32) {
+        if let Some(constant) = self.function.as_constant(root) {
+            let address = (constant as i32).wrapping_add(access.offset) as u32;
+            return (self.builder.ins().iadd_imm_u(self.base, i64::from(address)), 0);
         }
-        let function = self.function;
-        let lowest = || {
-            let offsets = &self.offsets[&root];
-            offsets.range(access.offset.saturating_sub(GUARD_BYTES as i32)..).copied().find(|&offset| reaches(offset))
+        // A distance that wraps past 4 GiB lands in the guard, which is right only if its true address is unmapped too.
+        let reach = self.around.guest.memory_map().unmapped_start.saturating_sub(8) as i32;
+        let distance_from = |start: i32| {
+            let distance = access.offset.checked_sub(start)?;
+            u32::try_from(distance).ok().filter(|_| distance <= reach || (start == 0 && access.no_wrap))
         };
-        let from = if fits(0) { 0 } else { lowest().unwrap_or(access.offset) };
-        let (index, scale) = function
-            .as_binary_constant(root, Binary::ShiftLeft)
-            .filter(|_| from == 0 && access.scales)
-            .unwrap_or((root, 0));
-        let mut index = if from == 0 {
-            self.wide_value(index)
-        } else {
-            let index = self.value(index);
-            let index = self.builder.ins().iadd_imm_s(index, i64::from(from));
-            self.builder.ins().uextend(types::I64, index)
-        };
-        if scale != 0 {
-            index = self.builder.ins().ishl_imm_u(index, scale);
+        if let Some(&(address, start)) = self.addresses.get(&root)
+            && let Some(distance) = distance_from(start)
+        {
+            return (address, distance);
         }
+        let lower_offsets = self.offsets[&root].range(access.offset.saturating_sub(reach)..).copied();
+        let (start, distance) = [0]
+            .into_iter()
+            .chain(lower_offsets)
+            .find_map(|start| Some((start, distance_from(start)?)))
+            .expect("the access's own offset is among them");
+        let index = match self.scaled_index(root, access) {
+            _ if start != 0 => {
+                let root = self.value(root);
+                let index = self.builder.ins().iadd_imm_s(root, i64::from(start));
+                self.builder.ins().uextend(types::I64, index)
+            }
+            Some((index, scale)) => {
+                let index = self.wide_value(index);
+                self.builder.ins().ishl_imm_u(index, scale)
+            }
+            None => self.wide_value(root),
+        };
         let address = self.builder.ins().iadd(self.base, index);
-        self.addresses.insert(root, (address, from));
-        (address, access.offset - from)
+        self.addresses.insert(root, (address, start));
+        (address, distance)
     }
+
+    fn scaled_index(&self, root: Value, access: Access) -> Option<(Value, i64)> {
+        let shift = self.function.as_binary_constant(root, Binary::ShiftLeft);
+        shift.filter(|(_, scale)| access.scales && (0..=LARGEST_SCALE.into()).contains(scale))
+    }
+}
+
+fn integer_type(access: Access) -> clif::Type {
+    clif::Type::int_with_byte_size(access.bytes.into()).expect("an access has the size of an integer")
 }

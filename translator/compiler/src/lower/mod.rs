@@ -5,12 +5,11 @@ mod arithmetic;
 mod branches;
 mod calls;
 mod context;
-mod directory;
 mod division;
 mod effects;
+mod marks;
 mod memory;
-mod trap_table;
-mod twins;
+mod values;
 
 use std::collections::BTreeSet;
 
@@ -18,17 +17,18 @@ use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, Signa
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use mariner_runtime::image::Address;
+use mariner_runtime::native::TextSpan;
 use rustc_hash::FxHashMap;
 
-pub use self::adapter::adapter;
-pub use self::directory::Data;
-pub use self::trap_table::{Line, TrapTable};
-use self::twins::Twin;
-use crate::guest::{Convention, Guest};
+pub use self::adapter::{adapter, miss};
+pub use self::context::slot;
+pub use self::marks::{Line, TrapTable};
+use self::values::Lowered;
 use crate::ir::cfg::Cfg;
-use crate::ir::{BlockId, Edge, ExitKind, Function, FunctionId, Type, Value, Variable};
+use crate::ir::{Binary, BlockId, Edge, ExitKind, Function, Type, Value, Variable};
 use crate::recover::Plan;
-use crate::scope::Scope;
+use crate::recover::guest::{Convention, Guest};
 
 /// How many guest registers Cranelift's tail-call convention returns in host registers, beside the next address.
 pub fn most_results(isa: &dyn TargetIsa) -> usize {
@@ -40,30 +40,25 @@ pub fn most_results(isa: &dyn TargetIsa) -> usize {
 pub struct Surroundings<'a> {
     pub isa: &'a dyn TargetIsa,
     pub plan: &'a Plan,
-    pub scope: Option<&'a Scope>,
     pub guest: &'a dyn Guest,
-    /// The type of the general registers.
-    pub word: Type,
-    /// NaNs are those of the architecture, and not Java's.
-    pub is_executable: bool,
+    pub span: TextSpan,
     /// Tell a debugger where the registers are.
     pub debuggable: bool,
 }
 
-impl Surroundings<'_> {
-    fn type_of(&self, variable: Variable) -> clif::Type {
-        clif_type(if variable.is_counter() { Type::Counter } else { self.word })
-    }
+/// The type of a parameter or a result.
+fn type_of(variable: Variable) -> clif::Type {
+    clif_type(if variable.is_counter() { Type::Counter } else { Type::I32 })
+}
 
-    /// The base of guest memory and the parameters; then the next guest address and the results.
-    pub fn signature(&self, convention: Convention) -> Signature {
-        let mut signature = Signature::new(CallConv::Tail);
-        signature.params.push(AbiParam::new(types::I64));
-        signature.params.extend(convention.params.iter().map(|it| AbiParam::new(self.type_of(it))));
-        signature.returns.push(AbiParam::new(types::I32));
-        signature.returns.extend(convention.results.iter().map(|it| AbiParam::new(self.type_of(it))));
-        signature
-    }
+/// The base of guest memory and the parameters; then the next guest address and the results.
+fn signature(convention: Convention) -> Signature {
+    let mut signature = Signature::new(CallConv::Tail);
+    signature.params.push(AbiParam::new(types::I64));
+    signature.params.extend(convention.params.iter().map(|it| AbiParam::new(type_of(it))));
+    signature.returns.push(AbiParam::new(types::I32));
+    signature.returns.extend(convention.results.iter().map(|it| AbiParam::new(type_of(it))));
+    signature
 }
 
 /// Sixteen-bit arithmetic is slow on x86, so such a value is a word whose upper half is ignored.
@@ -78,16 +73,15 @@ fn clif_type(ty: Type) -> clif::Type {
 
 struct Lowering<'a> {
     around: Surroundings<'a>,
-    id: FunctionId,
     function: &'a Function,
+    cfg: &'a Cfg,
     builder: FunctionBuilder<'a>,
     base: clif::Value,
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
-    /// The block that each value is made in, and its Cranelift twin.
-    twins: SecondaryMap<Value, Option<(BlockId, Twin)>>,
+    lowered: SecondaryMap<Value, Option<Lowered>>,
     pointers: EntitySet<Value>,
     block: BlockId,
-    callees: FxHashMap<FunctionId, clif::FuncRef>,
+    callees: FxHashMap<Address, clif::FuncRef>,
     /// What the register file is known to hold as the fuel.
     spilled_fuel: Option<Value>,
     /// The host addresses made in this block, by root, each with the offset that it includes.
@@ -96,11 +90,18 @@ struct Lowering<'a> {
     offsets: FxHashMap<Value, BTreeSet<i32>>,
     /// The quotients made in this block, by signedness and operands.
     quotients: FxHashMap<(bool, Value, Value), clif::Value>,
+    /// The results of overflow tests, by operation and operands, each with the block that made it.
+    checked_sums: FxHashMap<(Binary, Value, Value), (BlockId, clif::Value)>,
     traps: TrapTable,
 }
 
-pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: &mut clif::Function) -> TrapTable {
-    output.signature = around.signature(around.plan.units[id].convention);
+pub fn lower(
+    around: Surroundings,
+    convention: Convention,
+    function: &Function,
+    output: &mut clif::Function,
+) -> TrapTable {
+    output.signature = signature(convention);
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(output, &mut scratch);
     let entry = builder.create_block();
@@ -108,27 +109,30 @@ pub fn lower(around: Surroundings, id: FunctionId, function: &Function, output: 
     let cfg = Cfg::new(function);
     let mut lowering = Lowering {
         around,
-        id,
         function,
+        cfg: &cfg,
         base,
         builder,
         blocks: SecondaryMap::new(),
-        twins: SecondaryMap::with_capacity(function.nodes.len()),
-        pointers: twins::pointers(function, &cfg),
+        lowered: SecondaryMap::with_capacity(function.nodes.len()),
+        pointers: values::pointers(function, &cfg),
         block: Function::ENTRY,
         callees: FxHashMap::default(),
         spilled_fuel: None,
         addresses: FxHashMap::default(),
         offsets: FxHashMap::default(),
         quotients: FxHashMap::default(),
+        checked_sums: FxHashMap::default(),
         traps: TrapTable::default(),
     };
     for &block in &cfg.order {
-        let twin = if block == Function::ENTRY { entry } else { lowering.new_block(function[block].cold) };
-        lowering.blocks[block] = Some(twin);
+        let lowered = if block == Function::ENTRY { entry } else { lowering.new_block(function[block].cold) };
+        lowering.blocks[block] = Some(lowered);
         for &param in &function[block].params {
             let is_wide = block != Function::ENTRY && lowering.pointers.contains(param);
-            lowering.builder.append_block_param(twin, if is_wide { types::I64 } else { clif_type(function[param].ty) });
+            lowering
+                .builder
+                .append_block_param(lowered, if is_wide { types::I64 } else { clif_type(function[param].ty) });
         }
     }
     let mut fuel_at_end = SecondaryMap::<_, Option<Value>>::new();
@@ -163,22 +167,22 @@ impl Lowering<'_> {
                 self.offsets.entry(node.args[0]).or_default().insert(access.offset);
             }
         }
-        let twin = self.blocks[block].expect("the block is reachable");
-        self.builder.switch_to_block(twin);
+        let lowered = self.blocks[block].expect("the block is reachable");
+        self.builder.switch_to_block(lowered);
         // The entry's first parameter is the base.
-        let params = self.builder.block_params(twin)[usize::from(block == Function::ENTRY)..].to_vec();
-        for (&param, twin) in function[block].params.iter().zip(params) {
-            let twin = if self.is_wide(param, twin) { self.narrowed(twin) } else { twin.into() };
-            self.define(param, twin);
+        let params = self.builder.block_params(lowered)[usize::from(block == Function::ENTRY)..].to_vec();
+        for (&param, lowered) in function[block].params.iter().zip(params) {
+            let lowered = if self.is_wide(param, lowered) { self.narrowed(lowered) } else { lowered.into() };
+            self.define(param, lowered);
         }
         if block == Function::ENTRY && self.around.debuggable {
             self.publish_registers();
         }
-        for &value in function[block].body.iter().filter(|&&value| !twins::is_made_at_each_use(function[value].kind)) {
+        for &value in function[block].body.iter().filter(|&&value| !values::is_made_at_each_use(function[value].kind)) {
             let node = &function[value];
             self.builder.set_srcloc(self.traps.locate(node.place));
-            let twin = if node.kind.is_pure() { Some(self.compute(value)) } else { self.perform(value) };
-            twin.into_iter().for_each(|twin| self.define(value, twin));
+            let lowered = if node.kind.is_pure() { Some(self.compute(value)) } else { self.perform(value) };
+            lowered.into_iter().for_each(|lowered| self.define(value, lowered));
         }
     }
 

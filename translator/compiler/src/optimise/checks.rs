@@ -3,20 +3,21 @@
 //! ```text
 //! v2 = and v1, 255                      v2 = and v1, 255
 //! v3 = add v2, 1                   =>   v3 = add v2, 1
-//! v4 = overflows.add v2, 1, v3
+//! v4 = overflows.add v2, 1
 //! check add_overflow v4
 //! ```
 //!
 //! A check goes only if its condition is false for every value that can reach it, and a cheaper one has the same outcome
 //! for each of those values. So the same runs fault.
 
+use mariner_runtime::platform::memory::LARGEST_SCALE;
 use rustc_hash::FxHashMap;
 
 use super::interval::{MAX, MIN};
 use super::pass::Context;
 use super::ranges::{self, Point, Ranges};
-use crate::guest::MemoryMap;
-use crate::ir::{Access, Binary, BlockId, Build, Compare, Cursor, ExitKind, Function, Kind, Value};
+use crate::ir::MemoryMap;
+use crate::ir::{Access, Binary, BlockId, Build, Compare, Cursor, ExitKind, Function, Kind, Node, Value};
 
 enum Change {
     /// The check never fires.
@@ -28,7 +29,7 @@ enum Change {
     Access(Access),
 }
 
-/// A check or a guard fires when `result op limit` holds.
+/// A check or a guard fires when the wrapped result of an `Overflows` node's operation compares so with the limit.
 struct Test(Compare, Value, Limit);
 
 enum Limit {
@@ -107,7 +108,9 @@ fn better_access(ranges: &Ranges, memory: &MemoryMap, root: Value, mut access: A
     if range.is_natural() && range.lo + offset >= 0 {
         let shift = ranges.function.as_binary_constant(root, Binary::ShiftLeft);
         let loses_nothing = |(index, by): (Value, i64)| {
-            (1..=3).contains(&by) && ranges.range(index).is_natural() && ranges.range(index).hi <= MAX >> by
+            (1..=LARGEST_SCALE.into()).contains(&by)
+                && ranges.range(index).is_natural()
+                && ranges.range(index).hi <= MAX >> by
         };
         let (first, last) = (range.lo + offset, range.hi + offset + i64::from(access.bytes) - 1);
         access.no_wrap = true;
@@ -119,11 +122,12 @@ fn better_access(ranges: &Ranges, memory: &MemoryMap, root: Value, mut access: A
 
 /// One compare in place of an overflow test, when it can only overflow one way.
 fn single_test(ranges: &Ranges, condition: Value) -> Option<Test> {
-    let node = &ranges.function[ranges.function.tests(condition)[0]];
-    let (Kind::Overflows(op), &[x, y, result]) = (node.kind, &node.args[..]) else { return None };
+    let overflows = ranges.function.tests(condition)[0];
+    let node = &ranges.function[overflows];
+    let (Kind::Overflows(op), &[x, y]) = (node.kind, &node.args[..]) else { return None };
     if let Some(step) = ranges.function.as_constant(y).filter(|_| op == Binary::Add) {
         let (test, limit) = if step > 0 { (Compare::Less, MIN + step) } else { (Compare::Greater, MAX + step) };
-        return Some(Test(test, result, Limit::Constant(limit)));
+        return Some(Test(test, overflows, Limit::Constant(limit)));
     }
     let (left, right) = (ranges.range(x), ranges.range(y));
     let (test, limit) = match op {
@@ -133,7 +137,7 @@ fn single_test(ranges: &Ranges, condition: Value) -> Option<Test> {
         Binary::Sub if right.is_natural() => (Compare::Greater, Limit::Value(x)),
         _ => return None,
     };
-    Some(Test(test, result, limit))
+    Some(Test(test, overflows, limit))
 }
 
 fn apply(function: &mut Function, block: BlockId, value: Value, change: Change) {
@@ -151,7 +155,12 @@ fn apply(function: &mut Function, block: BlockId, value: Value, change: Change) 
 
 impl Test {
     fn in_place_of(self, condition: Value, cursor: &mut Cursor) -> Value {
-        let (Self(op, result, limit), reached) = (self, cursor.function.tests(condition).get(1).copied());
+        let (Self(op, overflows, limit), reached) = (self, cursor.function.tests(condition).get(1).copied());
+        let Node { kind: Kind::Overflows(sum), args, .. } = cursor.function[overflows].clone() else {
+            unreachable!("only overflow tests are cheapened")
+        };
+        // `simplify` merges this with the instruction's own result.
+        let result = cursor.binary(sum, args[0], args[1]);
         let fails = match limit {
             Limit::Constant(limit) => cursor.compare_with(op, result, limit),
             Limit::Value(limit) => cursor.compare(op, result, limit),

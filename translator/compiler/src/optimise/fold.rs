@@ -12,7 +12,7 @@ pub fn fold(ir: &mut impl Build, kind: Kind, ty: Type, args: &[Value]) -> Option
         (Kind::Binary(op), &[x, y]) if !ty.is_float() => binary(ir, op, ty, x, y),
         (Kind::Compare(op), &[x, y]) => compare(ir, op, x, y),
         (Kind::Select, &[condition, then, otherwise]) => select(ir, condition, then, otherwise),
-        (Kind::Overflows(op), &[x, y, result]) => overflows(ir, op, [x, y, result]),
+        (Kind::Overflows(op), &[x, y]) => overflows(ir, op, x, y),
         _ => None,
     }
 }
@@ -198,7 +198,7 @@ pub fn holds(op: Compare, ty: Type, x: i64, y: i64) -> bool {
         Compare::BelowOrEqual => unsigned.is_le(),
         Compare::Above => unsigned.is_gt(),
         Compare::AboveOrEqual => unsigned.is_ge(),
-        Compare::FloatEqual | Compare::FloatLess | Compare::FloatLessOrEqual => unreachable!("floats are not folded"),
+        _ => unreachable!("floats are not folded"),
     }
 }
 
@@ -293,8 +293,8 @@ fn choose_update(ir: &mut impl Build, condition: Value, then: Value, otherwise: 
     Some(ir.binary(Binary::Add, base, amount))
 }
 
-fn overflows(ir: &mut impl Build, op: Binary, [x, y, result]: [Value; 3]) -> Option<Value> {
-    let adding = |ir: &mut dyn Build, x, y| Some(ir.push(Kind::Overflows(Binary::Add), Type::I32, &[x, y, result]));
+fn overflows(ir: &mut impl Build, op: Binary, x: Value, y: Value) -> Option<Value> {
+    let adding = |ir: &mut dyn Build, x, y| Some(ir.push(Kind::Overflows(Binary::Add), Type::I32, &[x, y]));
     match (op, ir.function().as_constant(x), ir.function().as_constant(y)) {
         (_, _, Some(0)) => Some(ir.int(0)),
         (_, Some(x), Some(y)) => Some(ir.int(i32::try_from(evaluate(op, Type::I64, x, y)?).is_err().into())),

@@ -7,7 +7,8 @@
 //! ```
 //!
 //! The earlier access was to the same bytes and did not fault, and memory that can be written can be read, so the load
-//! could not have faulted. Its alignment check is a node of its own, and stays.
+//! could not have faulted. Its alignment check is a node of its own, and stays. Where another process may share the
+//! memory, only frames are forwarded, or a loop that waits for a word to change would never see it do so.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -16,7 +17,10 @@ use super::alias::{self, Reference};
 use super::pass::Context;
 use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
-use crate::ir::{BlockId, Build, Function, Kind, Replacements, Unary, Value};
+use crate::ir::{Area, BlockId, Build, Function, Kind, Replacements, Unary, Value};
+
+/// About as many values as registers can hold. Remembering more would only turn loads into spills.
+const MOST_REMEMBERED: usize = 24;
 
 type Contents = Vec<(Reference, Value)>;
 
@@ -24,7 +28,7 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
     let (cfg, loops) = (Cfg::new(function), Loop::find(function));
     let by_header: FxHashMap<BlockId, &Loop> = loops.iter().map(|cycle| (cycle.header, cycle)).collect();
     let mut at_end = SecondaryMap::<_, Contents>::new();
-    let mut pass = Forwarding { most_remembered: context.limits.forwarded_values, ..Forwarding::default() };
+    let mut pass = Forwarding { only_frames: context.memory.may_be_shared, ..Forwarding::default() };
     for &block in &cfg.order {
         let natural = by_header.get(&block);
         let entries = cfg.incoming(block).iter().filter(|edge| !natural.is_some_and(|found| found.contains(edge.from)));
@@ -48,7 +52,7 @@ fn common(mut first: Contents, second: Contents) -> Contents {
 #[derive(Default)]
 struct Forwarding {
     replacements: Replacements,
-    most_remembered: usize,
+    only_frames: bool,
     changes: usize,
 }
 
@@ -64,10 +68,11 @@ impl Forwarding {
             }
             known.retain(|&(reference, _)| !alias::may_change(function, value, reference));
             let node = &function[value];
-            if let Some(reference) =
-                Reference::of(function, value).filter(|it| u32::from(it.access.bytes) * 8 == node.ty.bits())
+            if let Some(reference) = Reference::of(function, value)
+                && u32::from(reference.access.bytes) * 8 == node.ty.bits()
+                && (reference.access.area == Area::Frame || !self.only_frames)
             {
-                known.drain(..known.len().saturating_sub(self.most_remembered));
+                known.drain(..known.len().saturating_sub(MOST_REMEMBERED));
                 known.push((reference, if matches!(node.kind, Kind::Store(_)) { node.args[1] } else { value }));
             }
             function[block].body.push(value);

@@ -17,12 +17,14 @@ use crate::ir::cfg::{Cfg, EdgeId};
 use crate::ir::{Binary, BlockId, Build, Compare, Edge, Exit, ExitKind, Function, Kind, Type, Unary, Value};
 
 const DEEPEST_NEST: usize = 2;
+/// How many operations a conversion may add: about the cost of a branch that is mispredicted one time in four.
+const MOST_WORK: usize = 14;
 
-pub fn run(function: &mut Function, context: &mut Context) -> usize {
-    let (mut converted, most_work) = (0, context.limits.if_converted_nodes);
+pub fn run(function: &mut Function, _: &mut Context) -> usize {
+    let mut converted = 0;
     for _ in 0..DEEPEST_NEST {
         let cfg = Cfg::new(function);
-        let now = cfg.order.iter().filter(|&&block| convert(function, &cfg, block, most_work).is_some()).count();
+        let now = cfg.order.iter().filter(|&&block| convert(function, &cfg, block).is_some()).count();
         if now == 0 {
             break;
         }
@@ -46,9 +48,9 @@ struct Arm {
 }
 
 /// An arm is a row of blocks that only this edge leads to, which guards part and a jump ends, or else the edge alone.
-fn arm(function: &Function, cfg: &Cfg, id: EdgeId, most_work: usize) -> Arm {
+fn arm(function: &Function, cfg: &Cfg, id: EdgeId) -> Arm {
     let mut arm = Arm { items: Vec::new(), onward: function.edge(id).clone() };
-    while arm.items.len() <= most_work {
+    while arm.items.len() <= MOST_WORK {
         let (id, block) = (arm.onward.to, &function[arm.onward.to]);
         let guard = function.guard(id).filter(|&test| matches!(function[test].kind, Kind::Overflows(_)));
         let goes_on = block.exit.kind == ExitKind::Jump || guard.is_some();
@@ -86,15 +88,15 @@ fn work(function: &Function, item: &Item) -> Option<usize> {
     }
 }
 
-fn convert(function: &mut Function, cfg: &Cfg, mut block: BlockId, most_work: usize) -> Option<()> {
+fn convert(function: &mut Function, cfg: &Cfg, mut block: BlockId) -> Option<()> {
     let exit =
         Some(function[block].exit.clone()).filter(|exit| exit.kind == ExitKind::Branch && !function[block].cold)?;
-    let [taken, other] = [0, 1].map(|index| arm(function, cfg, EdgeId { from: block, index }, most_work));
+    let [taken, other] = [0, 1].map(|index| arm(function, cfg, EdgeId { from: block, index }));
     let pairs = || taken.onward.args.iter().copied().zip(other.onward.args.iter().copied());
     let differing = || pairs().filter(|(a, b)| a != b);
     let cost: usize = taken.items.iter().chain(&other.items).map(|item| work(function, item)).sum::<Option<_>>()?;
     if taken.onward.to != other.onward.to
-        || cost + differing().count() > most_work
+        || cost + differing().count() > MOST_WORK
         || differing().any(|(value, _)| function[value].ty.is_float())
     {
         return None;

@@ -5,6 +5,7 @@
 mod alias;
 mod checks;
 mod clean;
+mod divisors;
 mod fold;
 mod forward;
 mod hoist;
@@ -24,12 +25,9 @@ mod version;
 
 use std::collections::BTreeMap;
 
-use self::pass::Context;
-use crate::guest::MemoryMap;
+pub use self::pass::Context;
 use crate::ir::loops::Loop;
 use crate::ir::{self, Function};
-use crate::options::Tuning;
-use crate::recover::Directory;
 
 /// How often each pass changed something, by name.
 pub type Fired = BTreeMap<&'static str, usize>;
@@ -49,6 +47,7 @@ const PIPELINE: &[(&str, Needs, Pass)] = &[
     ("forward", Needs::Nothing, forward::run),
     // Again, because a `$fp` that was forwarded over a call shows that more frames are the same.
     ("forward", Needs::Loops, forward::run),
+    ("divisors", Needs::Nothing, divisors::run),
     ("promote", Needs::Loops, promote::run),
     ("hoist", Needs::Loops, hoist::run),
     ("checks", Needs::Growth, checks::remove),
@@ -63,9 +62,6 @@ const PIPELINE: &[(&str, Needs, Pass)] = &[
     ("nan", Needs::Nothing, nan::run),
 ];
 
-/// Names that [`Fired`] also gives passes under, for programs that were written against them.
-const OLDER_NAMES: [(&str, &str); 2] = [("hoist", "walks"), ("if_convert", "selects")];
-
 /// Optimises one function.
 pub struct Optimiser<'a> {
     context: Context<'a>,
@@ -74,10 +70,8 @@ pub struct Optimiser<'a> {
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(memory: &'a MemoryMap, directory: &'a Directory, tuning: &'a Tuning) -> Self {
-        let context =
-            Context { memory, directory, limits: &tuning.limits, skipped_fuel_tests: 0, loops_with_temporaries: 0 };
-        Self { context, verifies: tuning.verify, fired: Fired::new() }
+    pub fn new(context: Context<'a>, verifies: bool) -> Self {
+        Self { context, verifies, fired: Fired::new() }
     }
 
     /// Fails if the verifier is on, and finds a rule broken.
@@ -114,8 +108,9 @@ impl<'a> Optimiser<'a> {
     }
 
     pub fn count(&mut self, pass: &'static str, changes: usize) {
-        let older = OLDER_NAMES.iter().filter(|names| names.0 == pass).map(|names| names.1);
-        older.chain([pass]).filter(|_| changes > 0).for_each(|name| *self.fired.entry(name).or_default() += changes);
+        if changes > 0 {
+            *self.fired.entry(pass).or_default() += changes;
+        }
     }
 
     /// The most tests of the fuel that have been taken out between two that are left.

@@ -1,4 +1,4 @@
-//! Drops the conversion of NaNs to the guest's own wherever the bits of a NaN cannot be seen.
+//! Drops the conversion of NaNs to Java's wherever the bits of a NaN cannot be seen.
 //!
 //! ```text
 //! v3 = float_mul v1, v2

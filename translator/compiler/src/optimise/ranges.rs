@@ -5,16 +5,20 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::fold;
 use super::interval::{Interval, MAX, MIN};
 use super::pass::Context;
-use crate::guest::MemoryMap;
+use crate::ir::MemoryMap;
 use crate::ir::cfg::{Cfg, Dominators, Visit};
 use crate::ir::{Binary, BlockId, Compare, ExitKind, Function, Kind, Type, Unary, Value};
 
 const RECENT_COMPARES: usize = 8;
+/// A bound that widening tries before the ends of the type, as twice it still does not overflow.
 const LARGE: i64 = 1 << 30;
+/// After this many rounds, the analysis gives up on what still grows.
+const WIDENING_ROUNDS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Point {
@@ -33,6 +37,8 @@ pub struct Ranges<'a> {
     undo: Vec<(Value, Interval)>,
     /// Each says that `a - b`, without wrapping, is at least so much.
     differences: Vec<(Value, Value, i64)>,
+    /// The nodes that add or subtract, by operation and operands.
+    sums: FxHashMap<(Binary, Value, Value), SmallVec<[Value; 2]>>,
     /// What each parameter gets along edges that close cycles: as assumed in this round, and as found.
     assumed: FxHashMap<Value, Interval>,
     found: FxHashMap<Value, Interval>,
@@ -47,7 +53,16 @@ pub fn visit(function: &Function, context: &Context, mut observe: impl FnMut(&Ra
     let constant = |value| function.as_constant(value).filter(|_| function[value].ty == Type::I32);
     let mut ranges = SecondaryMap::with_default(Interval::ANY);
     function.nodes.keys().for_each(|value| ranges[value] = constant(value).map_or(Interval::ANY, Interval::exactly));
+    let mut sums = FxHashMap::<_, SmallVec<_>>::default();
+    for &value in cfg.order.iter().flat_map(|&block| &function[block].body) {
+        if let (Kind::Binary(op @ (Binary::Add | Binary::Sub)), &[x, y]) =
+            (function[value].kind, &function[value].args[..])
+        {
+            sums.entry((op, x, y)).or_default().push(value);
+        }
+    }
     let mut analysis = Ranges {
+        sums,
         function,
         memory: context.memory,
         visits: dominators.preorder(),
@@ -61,7 +76,7 @@ pub fn visit(function: &Function, context: &Context, mut observe: impl FnMut(&Ra
         cfg,
     };
     if analysis.cfg.order.iter().any(|&block| analysis.cfg.is_revisited(block)) {
-        analysis.settle(context.limits.widening_rounds);
+        analysis.settle();
     }
     analysis.round(&mut observe);
 }
@@ -83,7 +98,7 @@ impl Ranges<'_> {
         range.compare(Compare::NotEqual, Interval::exactly(0))
     }
 
-    fn settle(&mut self, widening_rounds: usize) {
+    fn settle(&mut self) {
         let stops = self.stopping_values();
         for round in 0.. {
             self.round(&mut |_, _| {});
@@ -93,7 +108,7 @@ impl Ranges<'_> {
                 if used.join(found) != used {
                     stable = false;
                     let widened = widen(used, found, stops.get(&param).copied());
-                    self.assumed.insert(param, if round < widening_rounds { widened } else { Interval::ANY });
+                    self.assumed.insert(param, if round < WIDENING_ROUNDS { widened } else { Interval::ANY });
                 }
             }
             if stable {
@@ -247,6 +262,24 @@ impl Ranges<'_> {
         self.differences.push((a, b, second - first + i64::from(strictly)));
     }
 
+    /// The nodes that equal `x op y`, in the form that folding gives them: `(a + 1) + (b + 2)` is `(a + b) + 3`.
+    fn results(&self, op: Binary, x: Value, y: Value) -> SmallVec<[Value; 2]> {
+        let function = self.function;
+        let nodes = |key| self.sums.get(&key).cloned().unwrap_or_default();
+        let ((a, first), (b, second)) = (function.split_offset(x), function.split_offset(y));
+        let (bare, second) = match function.as_constant(y) {
+            Some(constant) => ([a][..].into(), constant),
+            None => (nodes((op, a, b)), second),
+        };
+        match Type::I32.wrap(if op == Binary::Add { first + second } else { first - second }) {
+            0 => bare,
+            offset => match function.existing_constant(Type::I32, offset) {
+                Some(offset) => bare.into_iter().flat_map(|sum| nodes((Binary::Add, sum, offset))).collect(),
+                None => SmallVec::new(),
+            },
+        }
+    }
+
     /// Takes it that `condition` is not zero, or that it is.
     fn learn(&mut self, condition: Value, holds: bool) {
         let function = self.function;
@@ -268,9 +301,9 @@ impl Ranges<'_> {
                     self.learn(x, false);
                 }
             }
-            (Kind::Overflows(op), &[x, y, result]) if !holds => {
+            (Kind::Overflows(op), &[x, y]) if !holds => {
                 let (lo, hi) = self.range(x).exact_bounds(op, self.range(y));
-                self.refine(result, Interval::clamped(lo, hi));
+                self.results(op, x, y).into_iter().for_each(|result| self.refine(result, Interval::clamped(lo, hi)));
                 if let Some(step) = self.range(y).constant().filter(|_| op == Binary::Add) {
                     self.refine(x, Interval::clamped(MIN - step, MAX - step));
                 }

@@ -166,9 +166,9 @@ impl Placer<'_> {
             if has_operands {
                 let node = &self.function[value];
                 let is_shared = self.destinations[value].len() > 1;
-                let twin = if is_shared { self.function.node(node.kind, node.ty, &[], node.place) } else { value };
-                self.placed.insert(value, twin);
-                self.append(block, value, twin);
+                let copy = if is_shared { self.function.node(node.kind, node.ty, &[], node.place) } else { value };
+                self.placed.insert(value, copy);
+                self.append(block, value, copy);
             } else {
                 pending.push((value, true));
                 pending.extend(self.originals[value].iter().rev().map(|&arg| (arg, false)));
@@ -176,9 +176,9 @@ impl Placer<'_> {
         }
     }
 
-    fn append(&mut self, block: BlockId, original: Value, twin: Value) {
+    fn append(&mut self, block: BlockId, original: Value, copy: Value) {
         let args = self.originals[original].iter().map(|arg| self.placed.get(arg).unwrap_or(arg));
-        self.function[twin].args = args.copied().collect();
-        self.function[block].body.push(twin);
+        self.function[copy].args = args.copied().collect();
+        self.function[block].body.push(copy);
     }
 }

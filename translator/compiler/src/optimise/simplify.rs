@@ -11,7 +11,6 @@
 //! Only pure nodes are merged or replaced. A check goes only when its condition is the constant zero, and an access
 //! stays where it is, so every fault still happens, and in the same order.
 
-use mariner_runtime::image::Address;
 use rustc_hash::FxHashMap;
 
 use super::pass::Context;
@@ -167,11 +166,8 @@ impl<'a> Simplifier<'a> {
     fn look_up(&mut self, kind: Kind, args: &[Value]) -> Option<Value> {
         let key = self.function.as_constant(args[0])? as u32;
         let found = match kind {
-            Kind::Unary(Unary::Lookup) if !self.context.memory.is_paged => {
-                self.context.memory.table.get(key as usize).copied().unwrap_or(0).into()
-            }
+            Kind::Unary(Unary::Lookup) => self.context.memory.table.get(key as usize).copied().unwrap_or(0).into(),
             Kind::Unary(Unary::Unmapped(Span { more: 0, .. })) => u32::from(!self.context.memory.is_mapped(key, 1)),
-            Kind::Unary(Unary::Number(index)) => self.context.directory.number(index, Address(key)),
             _ => return None,
         };
         Some(self.int(found.into()))

@@ -17,11 +17,13 @@ use crate::ir::{BlockId, Function, Type, copy, ssa};
 
 const MOST_TRIPS: usize = 16;
 const MOST_COPIES: usize = 4;
+/// The largest loops after unrolling.
+const WHOLLY_UNROLLED_NODES: usize = 140;
+const PARTLY_UNROLLED_NODES: usize = 44;
 
 pub fn run(function: &mut Function, context: &mut Context) -> usize {
-    let limits = context.limits;
     let loops = Loop::with_preheaders(function, |function, cycle| {
-        cycle.innermost && !cycle.has_call(function) && cycle.nodes(function).count() <= limits.unrolled_nodes
+        cycle.innermost && !cycle.has_call(function) && cycle.nodes(function).count() <= WHOLLY_UNROLLED_NODES
     });
     let cfg = Cfg::new(function);
     let counted: Vec<_> = loops
@@ -31,8 +33,8 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
     let (mut ssa, mut unrolled) = (ssa::Builder::default(), 0);
     for ((cycle, preheader), trips) in loops.iter().zip(counted) {
         let size = function.hot_work(&cycle.blocks) + 1;
-        let whole = trips.filter(|trips| trips * size <= limits.unrolled_nodes);
-        let extra = whole.unwrap_or((limits.partly_unrolled_nodes / size).clamp(1, MOST_COPIES) - 1);
+        let whole = trips.filter(|trips| trips * size <= WHOLLY_UNROLLED_NODES);
+        let extra = whole.unwrap_or((PARTLY_UNROLLED_NODES / size).clamp(1, MOST_COPIES) - 1);
         let copies: Vec<Vec<BlockId>> =
             (0..extra).map(|_| copy::duplicate(function, &cycle.blocks, &mut ssa)).collect();
         let Some(first) = copies.first() else { continue };

@@ -13,7 +13,7 @@
 
 use std::collections::BTreeMap;
 
-use mariner_runtime::native::FaultKind;
+use mariner_runtime::native::MarkKind;
 use rustc_hash::FxHashSet;
 
 use super::induction::Inductions;
@@ -23,6 +23,10 @@ use super::ranges::{self, Point};
 use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
 use crate::ir::{Binary, BlockId, Build, Compare, Function, Kind, Type, Unary, Value, copy, ssa};
+
+/// The largest loop that is versioned, and how many tests may come before it.
+const MOST_NODES: usize = 200;
+const MOST_TESTS: usize = 8;
 
 /// The largest values expected of a factor, a shifted index, any other number, and a pointer.
 const FACTOR: i64 = 1 << 14;
@@ -45,14 +49,13 @@ struct Attempt {
 }
 
 pub fn run(function: &mut Function, context: &mut Context) -> usize {
-    let limits = context.limits;
     let loops = Loop::with_preheaders(function, |function, cycle| {
-        let is_small = cycle.innermost && cycle.nodes(function).count() <= limits.versioned_nodes;
+        let is_small = cycle.innermost && cycle.nodes(function).count() <= MOST_NODES;
         is_small && !hot_checks(function, cycle).is_empty() && !cycle.has_call(function)
     });
     let (cfg, mut attempts) = (Cfg::new(function), Vec::new());
     for (cycle, preheader) in loops {
-        let tests = add_tests(function, &cfg, &cycle, preheader, limits.version_tests);
+        let tests = add_tests(function, &cfg, &cycle, preheader);
         attempts.push(Attempt { cycle, preheader, tests });
     }
     if attempts.is_empty() {
@@ -123,7 +126,7 @@ fn hoist(function: &mut Function, varying: &FxHashSet<Value>, preheader: BlockId
     function.at(preheader, node.place).push(node.kind, node.ty, &args)
 }
 
-fn add_tests(function: &mut Function, cfg: &Cfg, cycle: &Loop, preheader: BlockId, most: usize) -> Vec<Value> {
+fn add_tests(function: &mut Function, cfg: &Cfg, cycle: &Loop, preheader: BlockId) -> Vec<Value> {
     let varying = cycle.definitions(function);
     let inductions = Inductions::new(function, cfg, cycle, &function[preheader].params);
     let mut preconditions =
@@ -145,8 +148,8 @@ fn add_tests(function: &mut Function, cfg: &Cfg, cycle: &Loop, preheader: BlockI
         let bound = bound.map(|bound| if mask.is_some() && bound == NUMBER { POINTER } else { bound });
         failures.extend(bound.map(|bound| cursor.compare_with(Compare::Above, input, bound)));
     }
-    failures.truncate(most);
-    failures.into_iter().map(|failure| cursor.push(Kind::Check(FaultKind::Trap), Type::I32, &[failure])).collect()
+    failures.truncate(MOST_TESTS);
+    failures.into_iter().map(|failure| cursor.push(Kind::Check(MarkKind::Trap), Type::I32, &[failure])).collect()
 }
 
 struct Preconditions<'a> {
@@ -161,7 +164,7 @@ struct Preconditions<'a> {
 impl Preconditions<'_> {
     /// Asks only for what could remove the check: a sum of something unbounded would fail the test in vain.
     fn bound_sum(&mut self, overflows: Value) {
-        let operands = &self.function[overflows].args[..2];
+        let operands = &self.function[overflows].args;
         if operands.iter().all(|&operand| self.can_be_bounded(operand, 0)) {
             operands.iter().for_each(|&operand| self.trace(operand, Precondition::AtMost(NUMBER)));
         }

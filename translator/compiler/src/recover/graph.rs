@@ -10,8 +10,9 @@ use mariner_runtime::image::Address;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::guest::{Flow, Guess, Guest, Step};
+use super::guest::{Flow, Guess, Guest, Step};
 use crate::ir::Variables;
+use crate::options::Tuning;
 
 pub struct GuestBlock {
     pub start: Address,
@@ -23,7 +24,7 @@ pub struct GuestBlock {
     pub exposed: Variables,
     /// The blocks that can come next in the same procedure. A call is taken to return.
     pub successors: SmallVec<[usize; 2]>,
-    /// What it calls. For an indirect call, that is [`Graph::any_callee`].
+    /// What it calls. For all that may go through the table of entries, that is [`Graph::any_entry`].
     pub callee: Option<usize>,
 }
 
@@ -33,8 +34,8 @@ impl GuestBlock {
         Self { start, steps, whole: Step::new(flow, start), exposed, successors, callee }
     }
 
-    pub fn is_interpreted(&self) -> bool {
-        self.whole.flow.is_interpreted()
+    pub fn is_lifted(&self) -> bool {
+        self.whole.flow.is_lifted()
     }
 
     pub fn is_dispatch(&self) -> bool {
@@ -51,7 +52,7 @@ impl GuestBlock {
         whole.writes |= step.writes;
         whole.overwrites |= step.overwrites;
         whole.doubles |= step.doubles;
-        (whole.flow, whole.next) = (step.flow.clone(), step.next);
+        (whole.flow, whole.next, whole.linked_to) = (step.flow.clone(), step.next, step.linked_to);
         self.steps.push(pc);
     }
 }
@@ -60,20 +61,20 @@ impl GuestBlock {
 pub struct Graph {
     /// In address order, with each dispatch node just after the last jump to it.
     pub blocks: Vec<GuestBlock>,
-    /// The targets of each table, in address order.
-    pub tables: Vec<Vec<Address>>,
-    /// The dispatch node of each table.
-    pub dispatch_nodes: Vec<usize>,
-    /// A dispatch node that leads to all that an indirect call can.
-    pub any_callee: usize,
+    /// A node that leads to all that is in the table of entries.
+    pub any_entry: usize,
+    /// The blocks that begin where nothing was seen to lead.
+    pub unreached: Vec<usize>,
     numbers: FxHashMap<Address, usize>,
+    /// The dispatch node of each block that is a table's target.
+    dispatchers: FxHashMap<usize, usize>,
 }
 
 impl Graph {
-    pub fn discover(guest: &dyn Guest, longest_block: usize) -> Self {
-        let found = Exploration::of(guest);
+    pub fn discover(guest: &dyn Guest, tuning: &Tuning) -> Self {
+        let found = Exploration::of(guest, tuning.spoils_guesses);
         let (tables, merged_numbers) = merge(&found.tables);
-        let mut in_order = found.blocks(longest_block);
+        let mut in_order = found.blocks(tuning.limits.block);
         let mut last_jumps = vec![Address::default(); tables.len()];
         for block in &mut in_order {
             if let Flow::IndirectJump(table) = &mut block.whole.flow {
@@ -93,7 +94,7 @@ impl Graph {
                 blocks.push(GuestBlock::new(start, Flow::Dispatch(table)));
             }
         }
-        let any_callee = blocks.len();
+        let any_entry = blocks.len();
         for block in &mut blocks {
             block.successors = match block.whole.flow {
                 Flow::IndirectJump(table) => smallvec![nodes[table]],
@@ -102,13 +103,21 @@ impl Graph {
             };
             block.callee = match block.whole.flow {
                 Flow::Call(target) => Some(numbers[&target]),
-                Flow::IndirectCall(_) | Flow::IndirectTailCall => Some(any_callee),
+                Flow::IndirectCall(_) | Flow::IndirectTailCall | Flow::Dispatch(_) | Flow::Elsewhere => Some(any_entry),
                 _ => None,
             };
         }
         let successors = guest.callable().iter().map(|entry| numbers[entry]).collect();
         blocks.push(GuestBlock { successors, ..GuestBlock::new(Address::default(), Flow::Dispatch(tables.len())) });
-        Self { blocks, tables, dispatch_nodes: nodes, any_callee, numbers }
+        let targets = |&node: &usize| blocks[node].successors.iter().map(move |&target| (target, node));
+        let dispatchers = nodes.iter().flat_map(targets).collect();
+        let unreached = found.unreached.iter().map(|start| numbers[start]).collect();
+        Self { blocks, any_entry, unreached, numbers, dispatchers }
+    }
+
+    /// The dispatch node that leads to a block, if one does.
+    pub fn dispatcher(&self, block: usize) -> Option<usize> {
+        self.dispatchers.get(&block).copied()
     }
 
     pub fn number(&self, start: Address) -> usize {
@@ -154,37 +163,44 @@ struct Exploration {
     steps: FxHashMap<Address, Step>,
     leaders: BTreeSet<Address>,
     tables: BTreeMap<usize, Vec<Address>>,
+    unreached: Vec<Address>,
+    spoils_guesses: bool,
 }
 
 impl Exploration {
-    fn of(guest: &dyn Guest) -> Self {
-        let mut found = Self::default();
-        let entries = [guest.handlers(), guest.callable()].concat();
-        found.leaders.extend(&entries);
-        for root in [guest.entry()].into_iter().chain(guest.roots()).chain(entries) {
-            if !found.steps.contains_key(&root) {
-                found.leaders.insert(root);
-                found.explore(guest, root);
+    fn of(guest: &dyn Guest, spoils_guesses: bool) -> Self {
+        let mut found = Self { spoils_guesses, ..Self::default() };
+        for entry in [vec![guest.entry()], guest.handlers(), guest.callable(), guest.labels()].concat() {
+            found.explore(guest, entry);
+        }
+        for pc in guest.steps() {
+            if !found.steps.contains_key(&pc) {
+                found.unreached.push(pc);
+                found.explore(guest, pc);
             }
         }
         found
     }
 
     fn explore(&mut self, guest: &dyn Guest, root: Address) {
+        self.leaders.insert(root);
         let mut pending = vec![root];
         while let Some(pc) = pending.pop() {
             if self.steps.contains_key(&pc) {
                 self.leaders.insert(pc);
                 continue;
             }
-            let (step, known) = (guest.step(pc), pending.len());
+            let (mut step, known) = (guest.step(pc), pending.len());
+            if self.spoils_guesses {
+                spoil(&mut step, guest.entry());
+            }
             pending.extend(direct_successors(&step));
             match step.flow {
-                Flow::Call(target) => pending.push(target),
+                Flow::Call(_) | Flow::IndirectCall(_) => pending.extend(step.flow.callees()),
                 Flow::IndirectJump(table) if !self.tables.contains_key(&table) => {
                     let mut targets = guest.jump_table(table);
                     // A jump that misses its table gets to these as quickly.
-                    targets.retain(|&target| !guest.step(target).flow.is_interpreted());
+                    targets.retain(|&target| guest.step(target).flow.is_lifted() && !self.spoils_guesses);
                     pending.extend(&*self.tables.entry(table).or_insert(targets));
                 }
                 _ => {}
@@ -196,9 +212,9 @@ impl Exploration {
         }
     }
 
-    /// In address order. A step that is left to the interpreter is a block of its own, where liveness is known.
+    /// In address order. A step that is not lifted is a block of its own, where liveness is known.
     fn blocks(&self, longest: usize) -> Vec<GuestBlock> {
-        let is_interpreted = |pc: Address| self.steps[&pc].flow.is_interpreted();
+        let is_lifted = |pc: Address| self.steps[&pc].flow.is_lifted();
         let mut blocks = Vec::new();
         let mut pending: Vec<(Address, Address)> = self.leaders.iter().map(|&start| (start, start)).collect();
         while let Some((start, entered_at)) = pending.pop() {
@@ -206,9 +222,9 @@ impl Exploration {
             block.append(start, &self.steps[&start], entered_at);
             while block.whole.flow == Flow::Next && !self.leaders.contains(&block.whole.next) {
                 let pc = block.whole.next;
-                if is_interpreted(pc) || block.steps.len() >= longest {
-                    // No function is entered at an interpreted block, but one may be where a long block was cut.
-                    pending.push((pc, if is_interpreted(pc) { start } else { pc }));
+                if !is_lifted(pc) || block.steps.len() >= longest {
+                    // A function may be entered where a long block was cut, but never at a step that is not lifted.
+                    pending.push((pc, if is_lifted(pc) { pc } else { start }));
                     break;
                 }
                 block.append(pc, &self.steps[&pc], start);
@@ -217,6 +233,14 @@ impl Exploration {
         }
         blocks.sort_unstable_by_key(|block| block.start);
         blocks
+    }
+}
+
+/// See [`Tuning::spoils_guesses`].
+fn spoil(step: &mut Step, wrong: Address) {
+    step.linked_to = step.linked_to.and(Some(wrong));
+    if let Flow::IndirectCall(guesses) = &mut step.flow {
+        guesses.clear();
     }
 }
 

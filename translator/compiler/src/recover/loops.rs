@@ -4,7 +4,7 @@ use super::graph::Graph;
 
 const UNVISITED: u32 = u32::MAX;
 const FINISHED: u32 = u32::MAX - 1;
-/// More than the `continue`s of an ordinary inner loop.
+/// A block that this many jumps lead back to is taken for the top of an interpreter's loop. That is more than the `continue`s of an ordinary inner loop.
 const JUMPS_TO_A_HUB: usize = 6;
 
 pub struct GuestLoop {
@@ -46,8 +46,9 @@ pub fn find(graph: &Graph, deepest: usize) -> Vec<GuestLoop> {
     loops
 }
 
-/// Usually the first block, which only a backward jump reaches from inside. In an interpreter's loop that may be a rare
-/// path, but all its handlers jump to one dispatch node, or back to one block.
+/// The block at which the fuel is tested and the interpreter enters, so one that is passed on most turns. Usually that
+/// is the first, which a backward jump leads to. In a bytecode interpreter the first may be a rare handler, but all the
+/// handlers jump to one dispatch node, or back to one block.
 fn head(graph: &Graph, blocks: &[usize]) -> usize {
     let edges = blocks.iter().flat_map(|&block| graph.successors(block).map(move |to| (block, to)));
     let mut targets: Vec<usize> =

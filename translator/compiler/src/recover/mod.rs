@@ -3,12 +3,11 @@
 //! Everything found here is speculation that translated code guards, except `Summary::live`, `touched` and `writes`,
 //! which hold however the guards turn out.
 
-mod directory;
 mod graph;
+pub mod guest;
 mod loops;
 mod plan;
 mod summary;
 
-pub use directory::Directory;
-pub use plan::{Plan, Role, Unit};
+pub use plan::{FunctionId, LARGEST_INLINED, Plan, Role, Unit};
 pub use summary::Summary;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::graph::{Graph, GuestBlock};
-use crate::guest::Flow;
+use super::guest::Flow;
 use crate::ir::Variables;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Summary {
 /// Turns calls of code that can never return into jumps, so that `jal` as a goto uses no host stack.
 pub fn demote_endless_calls(graph: &mut Graph) {
     let returns = solve(graph, |returns: &[bool], block| match graph.blocks[block].whole.flow {
-        Flow::Return | Flow::IndirectJump(_) | Flow::IndirectCall(_) | Flow::IndirectTailCall | Flow::Interpret => true,
+        Flow::Return | Flow::IndirectJump(_) | Flow::IndirectCall(_) | Flow::Interpret => true,
         // A callee's return is taken to come back here, unless nothing follows the call.
         Flow::Call(target) => returns[graph.number(target)],
         _ => graph.successors(block).any(|next| returns[next]),

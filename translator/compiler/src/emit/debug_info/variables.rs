@@ -1,17 +1,17 @@
 //! Describes the guest's registers and labelled data as variables.
 
-use std::mem::offset_of;
-
 use gimli::write::{Address, AttributeValue, DwarfUnit, Expression, UnitEntryId};
 use mariner_runtime::image::{Image, Program, SymbolKind};
 use mariner_runtime::mips::Register;
-use mariner_runtime::native::{ACCUMULATOR, CONTEXT_OFFSET, Context};
+use mariner_runtime::native::{ACCUMULATOR, CONTEXT_OFFSET};
 
 use super::{add_entry, named};
+use crate::ir::Variable;
+use crate::lower;
 
 /// `pointer` holds the context's address. A register's name has no `$`, which debuggers keep for the host's.
 pub fn describe(dwarf: &mut DwarfUnit, image: &Image, pointer: Address) {
-    let home = |index: usize| (offset_of!(Context, registers) + size_of::<u32>() * index) as u64;
+    let home = |index: usize| (CONTEXT_OFFSET as i64 + i64::from(lower::slot(Variable(index as u8)))) as u64;
     let in_memory = |offset: u32| CONTEXT_OFFSET as u64 + u64::from(offset);
     let data = image.symbols.all().iter().filter(|symbol| symbol.kind == SymbolKind::Data);
     let mut variables: Vec<(String, u64, UnitEntryId)> = Vec::new();

@@ -50,10 +50,11 @@ impl<'a> Merges<'a> {
     pub fn new(
         function: &Function,
         cfg: &'a Cfg,
+        loops: &[Loop],
         demand: &'a SecondaryMap<BlockId, Demand>,
         always_held: Variables,
     ) -> Self {
-        let (loops, mut usages) = (Loop::find(function), SecondaryMap::<_, Usage>::new());
+        let mut usages = SecondaryMap::<_, Usage>::new();
         for &block in cfg.order.iter().filter(|&&block| !loops.is_empty() && !function[block].cold) {
             usages[block] = Usage::of(function, block);
         }

@@ -20,6 +20,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use self::demand::Demand;
 use self::merges::Merges;
 use crate::ir::cfg::{Cfg, EdgeId};
+use crate::ir::loops::Loop;
 use crate::ir::{BlockId, Build, Cursor, ExitKind, Function, Kind, Local, Type, Value, Variable, Variables};
 
 /// When a cold path would have to save more than this, the hot path saves them once for all that follow.
@@ -65,13 +66,18 @@ impl Transfers {
         if let Kind::Placeholder(number) = kind { Some(self.0[number as usize]) } else { None }
     }
 
-    /// `used` are the variables that the function reads or writes, and `types` is indexed by variable.
-    pub fn expand(&self, function: &mut Function, used: Variables, types: &[Type]) {
+    /// `used` are the variables that the function reads or writes, and `types` is indexed by variable. The second edge of
+    /// `prologue` leads to the function's other entries.
+    pub fn expand(&self, function: &mut Function, prologue: Option<BlockId>, used: Variables, types: &[Type]) {
+        // Those entries are rare, and must not hide a loop by being a second way into it.
+        let hidden = prologue.and_then(|prologue| function[prologue].exit.edges.pop());
+        let loops = Loop::find(function);
+        prologue.into_iter().for_each(|prologue| function[prologue].exit.edges.extend(hidden.clone()));
         let cfg = Cfg::new(function);
         let demand = Demand::find(function, &cfg, self);
         // Lowering uses the fuel's slot as it likes, so a later reload could find something else there.
         let always_held = used & Variables::of(Variable::FUEL);
-        let merges = Merges::new(function, &cfg, &demand, always_held);
+        let merges = Merges::new(function, &cfg, &loops, &demand, always_held);
         let mut expansion = Expansion { function, transfers: self, types, always_held };
         let (mut at_start, mut at_end) = (SecondaryMap::<_, State>::new(), SecondaryMap::<_, State>::new());
         for &block in &cfg.order {

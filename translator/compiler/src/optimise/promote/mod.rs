@@ -23,7 +23,7 @@ use self::slots::{Clusters, SlotGroup};
 use self::temporaries::Temporaries;
 use super::alias::Reference;
 use super::pass::Context;
-use crate::guest::MemoryMap;
+use crate::ir::MemoryMap;
 use crate::ir::loops::Loop;
 use crate::ir::{Access, Binary, BlockId, Build, Compare, Exit, Function, Kind, Local, MemoryUse, Value, copy, ssa};
 
@@ -192,7 +192,7 @@ impl Promotion<'_> {
         false
     }
 
-    /// Leaves `block` for its `plain` twin if `access`, which only reads of locals precede, would hit a group.
+    /// Leaves `block` for its `plain` copy if `access`, which only reads of locals precede, would hit a group.
     fn test_before(&mut self, mut block: BlockId, access: Value, plain: BlockId) {
         let reference = Reference::of(self.function, access).expect("only accesses are tested");
         let groups: Vec<_> = self.concerned(access).iter().map(|group| (group.root(), group.extent())).collect();

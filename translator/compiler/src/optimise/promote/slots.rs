@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use mariner_runtime::image::Address;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::guest::MemoryMap;
+use crate::ir::MemoryMap;
 use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
 use crate::ir::{Access, Area, Function, Kind, MemoryUse, Type, Value};
@@ -18,6 +18,10 @@ const WIDEST_GAP: u32 = 24;
 /// Only the busiest runs of neighbouring slots are rated, as each takes a pass over the loop.
 const MOST_CLUSTERS: usize = 8;
 const SPARE_REGISTERS: usize = 10;
+/// How many words of a frame, or globals, one loop keeps in registers.
+const MOST_SLOTS: usize = 32;
+/// How many stores of temporaries a loop's exits may hold in all. Past that, the loops inside it are taken instead.
+const MOST_WRITTEN_BACK: usize = 2000;
 /// Larger offsets from a frame's base are not taken to be in the frame.
 const NEAR: i32 = 1 << 20;
 
@@ -51,13 +55,13 @@ pub struct SlotGroup {
 }
 
 impl SlotGroup {
-    fn of(slots: &[Slot], takes_temporaries: bool, context: &Context) -> Option<Self> {
+    fn of(slots: &[Slot], takes_temporaries: bool) -> Option<Self> {
         // A slot that is only written takes a register until the loop ends. With none to spare, the store is cheaper.
         let (mut busiest, mut temporaries): (Vec<Slot>, Vec<Slot>) =
             slots.iter().partition(|slot| slot.loads > 0 || slots.len() <= SPARE_REGISTERS);
         temporaries.retain(|slot| takes_temporaries && slot.is_temporary());
         busiest.sort_by_key(|slot| Reverse(slot.uses()));
-        busiest.truncate(context.limits.promoted_slots.max(1));
+        busiest.truncate(MOST_SLOTS);
         busiest.sort_by_key(|slot| slot.reference.access.offset);
         Some(Self { slots: busiest, temporaries, defers_stores: false }).filter(|it| it.references().next().is_some())
     }
@@ -147,7 +151,7 @@ pub fn choose(function: &Function, cycle: &Loop, words: &Clusters, context: &Con
     };
     let ways_out = cycle.exits(function).len() + cycle.nodes(function).filter(may_leave).count();
     let temporaries = by_root.values().flatten().filter(|slot| slot.is_temporary()).count();
-    let takes_temporaries = temporaries * ways_out <= context.limits.written_back_words;
+    let takes_temporaries = temporaries * ways_out <= MOST_WRITTEN_BACK;
     if !takes_temporaries && !cycle.innermost {
         return Vec::new();
     }
@@ -166,7 +170,7 @@ pub fn choose(function: &Function, cycle: &Loop, words: &Clusters, context: &Con
         clusters.truncate(MOST_CLUSTERS);
         let tried = whole.map(|slots| (slots, false)).chain(clusters.into_iter().map(|slots| (slots, true)));
         let rated = tried.filter_map(|(slots, may_test)| {
-            rate(function, &hot, SlotGroup::of(slots, takes_temporaries, context)?, may_test, frame, context)
+            rate(function, &hot, SlotGroup::of(slots, takes_temporaries)?, may_test, frame, context)
         });
         groups.extend(rated.max_by_key(|&(gain, _)| gain).map(|(_, group)| group));
     }
@@ -234,8 +238,7 @@ fn rate(
         }
     }
     let loads: usize = group.slots.iter().map(|slot| slot.loads).sum();
-    // About two in three temporaries follow from the others.
-    let stores = group.slots.iter().map(|slot| slot.stores).sum::<usize>() + 2 * group.temporaries.len() / 3;
+    let stores = group.slots.iter().map(|slot| slot.stores).sum::<usize>() + group.temporaries.len();
     group.defers_stores = stores >= 2 * readers;
     if !group.defers_stores || stores == 0 {
         group.temporaries.clear();

@@ -125,9 +125,9 @@ impl Temporaries {
             return known.get(&value).copied().unwrap_or(value);
         };
         let args: Vec<Value> = node.args.iter().map(|&arg| self.recompute(cursor, arg, known)).collect();
-        let twin = cursor.push(node.kind, node.ty, &args);
-        known.insert(value, twin);
-        twin
+        let copy = cursor.push(node.kind, node.ty, &args);
+        known.insert(value, copy);
+        copy
     }
 }
 

@@ -1,10 +1,10 @@
-//! Splits off a procedure's short way out, so that callers can inline that alone.
+//! Splits off a procedure's base case, so that callers can inline that alone. In `fib`, it is the test `n < 2` and the
+//! return after it, which spares half of all calls.
 
 use rustc_hash::FxHashSet;
 
-use super::{Plan, Role, Unit};
-use crate::guest::Flow;
-use crate::ir::FunctionId;
+use super::{FunctionId, Plan, Role, Unit};
+use crate::recover::guest::Flow;
 
 impl Plan {
     /// The blocks by which a procedure can return without a call or a loop, and the one block that they lead to else.
@@ -25,7 +25,7 @@ impl Plan {
         let others: FxHashSet<usize> =
             blocks.iter().flat_map(|&block| self.graph.successors(block)).filter(|to| !blocks.contains(to)).collect();
         let rest = *others.iter().next().filter(|_| others.len() == 1 && blocks.contains(&first))?;
-        (!self.graph[rest].is_interpreted()).then(|| (self.unit(Role::Procedure, &[first], blocks), rest))
+        self.graph[rest].is_lifted().then(|| (self.unit(Role::Procedure, &[first], blocks), rest))
     }
 
     /// The function that runs what follows the base case of `unit`.

@@ -1,35 +1,51 @@
 //! Chooses the registers that each function takes and gives. Any choice is correct; a good one is fast.
 
 use cranelift_entity::SecondaryMap;
+use mariner_runtime::mips::Register;
 
-use super::{Plan, Role, Unit};
-use crate::guest::{Convention, Flow};
-use crate::ir::{FunctionId, Variable, Variables};
+use super::{FunctionId, Plan, Unit};
+use crate::ir::{Variable, Variables};
+use crate::recover::guest::Convention;
 
 /// What the hosts pass in registers beside the base of guest memory.
 const MOST_PARAMS: usize = 5;
 
+/// The best `most` of the candidates. Those that are no general registers come first.
+fn best(candidates: Variables, usual: Convention, most: usize) -> Variables {
+    let is_on_critical_path = |register| [Register::SP, Register::RA].map(Variable::from).contains(&register);
+    let others = candidates & (Variables::of(Variable::TARGET) | Variables::of(Variable::FUEL));
+    let mut ranked: Vec<Variable> = (candidates & Variables::GENERAL).iter().collect();
+    ranked.sort_by_key(|&it| (!is_on_critical_path(it), !(usual.params | usual.results).contains(it)));
+    others.iter().chain(ranked).take(most).collect()
+}
+
+impl Convention {
+    /// That of every function in the table of entries, for a guest whose `usual` convention this is.
+    pub fn standard(self, counters: Variables, most_results: usize) -> Self {
+        Self {
+            params: best(self.params | counters | Variables::of(Variable::TARGET), self, MOST_PARAMS),
+            results: best(self.results | counters, self, most_results),
+        }
+    }
+}
+
 impl Plan {
-    /// A function that can be reached through the directory follows the standard convention. One that makes or takes a
-    /// tail call has the standard results, since both ends of such a call must give the same.
+    /// A function in the table of entries follows the standard convention. One that makes or takes a tail call has the
+    /// standard results, since both ends of such a call must give the same.
     pub(super) fn choose_conventions(&mut self, usual: Convention, most_results: usize) {
-        let fuel = self.counters & Variables::of(Variable::FUEL);
-        // `$ra` and `$sp` are on the critical path of every call, so they come first.
-        let best = |candidates: Variables, most: usize| -> Variables {
-            let mut ranked: Vec<Variable> = (candidates & Variables::GENERAL).iter().collect();
-            ranked.sort_by_key(|&register| {
-                (register.0 < 29 || register.0 == 30, !(usual.params | usual.results).contains(register))
-            });
-            fuel.iter().chain(ranked).take(most).collect()
-        };
-        self.standard =
-            Convention { params: best(usual.params, MOST_PARAMS), results: best(usual.results, most_results) };
-        let (wanted, in_tail_calls) = (self.wanted_results(), self.mark_standard());
-        for (id, unit) in self.units.iter_mut() {
-            let summary = self.summaries[self.graph.number(unit.entries[0])];
+        self.standard = usual.standard(self.counters, most_results);
+        for entry in self.graph.successors(self.graph.any_entry) {
+            if let Some(id) = self.function_at(self.graph[entry].start) {
+                self.units[id].is_standard = true;
+            }
+        }
+        let (wanted, in_tail_calls) = (self.wanted_results(), self.in_tail_calls());
+        for id in self.units.keys() {
+            let summary = self.summary(self.units[id].entries[0]);
+            let best = |candidates, most| best(candidates | self.counters, usual, most);
             let params = best(summary.expected, MOST_PARAMS);
-            unit.convention = match wanted[id] {
-                _ if unit.is_standard => self.standard,
+            self.units[id].convention = match wanted[id] {
+                _ if self.units[id].is_standard => self.standard,
                 _ if in_tail_calls[id] => Convention { params, ..self.standard },
                 Variables::EMPTY => Convention::default(),
                 wanted => Convention { params, results: best(summary.writes & wanted, most_results) },
@@ -61,25 +77,13 @@ impl Plan {
         wanted
     }
 
-    /// Sets `is_standard`, and gives whether each function is at either end of a tail call.
-    fn mark_standard(&mut self) -> SecondaryMap<FunctionId, bool> {
-        let mut in_tail_calls = SecondaryMap::new();
-        let mut in_directory: Vec<usize> = self.graph.successors(self.graph.any_callee).collect();
-        let is_table_target: rustc_hash::FxHashSet<_> = self.graph.tables.iter().flatten().collect();
-        for (id, unit) in self.units.iter() {
-            in_tail_calls[id] |= unit.blocks.iter().any(|&it| self.graph[it].whole.flow == Flow::IndirectTailCall);
-            for exit in if unit.is_whole { Vec::new() } else { self.exits(&unit.blocks) } {
-                let start = self.graph[exit].start;
-                (in_tail_calls[id], in_tail_calls[self.functions[&start]]) = (true, true);
-                in_directory.extend(is_table_target.contains(&start).then_some(exit));
-            }
+    /// Whether each function may be at either end of a tail call.
+    fn in_tail_calls(&self) -> SecondaryMap<FunctionId, bool> {
+        let mut found = SecondaryMap::new();
+        for (id, unit) in self.units.iter().filter(|(_, unit)| !unit.is_whole) {
+            found[id] = true;
+            self.exits(&unit.blocks).into_iter().for_each(|exit| found[self.functions[&self.graph[exit].start]] = true);
         }
-        for entry in in_directory {
-            if let Some(id) = self.function_at(self.graph[entry].start) {
-                self.units[id].is_standard = true;
-            }
-        }
-        self.units.values_mut().for_each(|unit| unit.is_standard |= unit.role == Role::Part);
-        in_tail_calls
+        found
     }
 }

@@ -1,31 +1,43 @@
 //! Which native functions to make, of which blocks, and which registers each takes and gives.
 //!
-//! A procedure is one function. What it cannot hold goes into parts, which reach each other by tail calls: the rest of
-//! a very long procedure, and long code that several share. Loops are compiled once more, for the interpreter to enter.
-//! Each block is in one procedure or part, plus copies that limits bound, so the plan is linear in the program's size.
+//! A source program is planned as a [whole](program), so that each procedure gets the convention that suits it. An
+//! executable is planned [a procedure at a time](single). Either way, every label is an entry of some function.
 
 mod base_case;
 mod convention;
+mod effort;
 mod loop_entries;
 mod parts;
 mod procedures;
+mod program;
+mod single;
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, entity_impl};
 use mariner_runtime::image::Address;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::directory::Directory;
 use super::graph::Graph;
-use super::loops::{self, GuestLoop};
+use super::guest::{Convention, Flow, Guest};
+use super::loops::GuestLoop;
 use super::summary::{self, Summary};
-use crate::guest::{Convention, Flow, Guest};
-use crate::ir::{FunctionId, Variables};
+use crate::ir::Variables;
 use crate::options::Settings;
+
+/// The size in steps of the largest procedure that is ever inlined.
+pub const LARGEST_INLINED: usize = 160;
+
+/// One native function of a plan.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Procedure,
+    /// A range of code with any number of entries: see [`parts`].
     Part,
+    /// Another procedure of an executable, which is inlined wherever this plan calls it. It gets no function here.
+    Inlined,
     /// Only one loop, for the interpreter to enter. Leaving the loop goes back to the interpreter.
     Loop,
 }
@@ -33,7 +45,7 @@ pub enum Role {
 /// The guest code of one native function.
 pub struct Unit {
     pub role: Role,
-    /// With more than one, the function reads the address to start at from `Variable::TARGET`.
+    /// The first is the usual one. A function with more than one is told which in `Variable::TARGET`.
     pub entries: Vec<Address>,
     pub blocks: FxHashSet<usize>,
     pub size: usize,
@@ -44,14 +56,18 @@ pub struct Unit {
     pub is_whole: bool,
     /// The procedure's short way out, which makes no call, if it has one. Its other way is a function of its own.
     pub base_case: Option<Box<Unit>>,
+    /// How many steps the function may inline.
+    pub inlining: usize,
+    pub may_copy_loops: bool,
 }
 
 pub struct Plan {
     pub graph: Graph,
     pub summaries: Vec<Summary>,
-    /// The first starts the program.
+    /// The first has the guest's entry.
     pub units: PrimaryMap<FunctionId, Unit>,
-    pub directory: Directory,
+    /// Callers may guess, so a function must test that it is the one that was meant.
+    pub is_called_on_a_guess: bool,
     pub standard: Convention,
     /// What may be read after a jump to an unknown address.
     pub live_anywhere: Variables,
@@ -63,56 +79,33 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The host can return `most_results` guest registers in its own.
-    pub fn new(guest: &dyn Guest, settings: &Settings, most_results: usize) -> Self {
-        let (options, limits) = (&settings.options, &settings.tuning.limits);
-        let mut graph = Graph::discover(guest, limits.block);
-        if settings.scope.is_some() {
-            // An indirect call may lead to any other increment.
-            let any_callee = graph.any_callee;
-            graph.blocks[any_callee].whole.writes = guest.registers();
-        }
-        summary::demote_endless_calls(&mut graph);
-        let counters = options.counters();
-        let always = if options.exact_state { guest.registers() | counters } else { counters };
-        let live_anywhere = guest.ever_read() | always;
-        let mut plan = Self {
-            summaries: summary::summarise(&graph, guest.registers(), live_anywhere, always),
-            in_loop: vec![false; graph.blocks.len()],
-            breaks_cycle: vec![false; graph.blocks.len()],
-            graph,
+    /// A plan with no functions yet.
+    fn new(graph: Graph, loops: &[GuestLoop], guest: &dyn Guest, settings: &Settings) -> Self {
+        let counters = settings.options.counters();
+        let mut in_loop = vec![false; graph.blocks.len()];
+        loops.iter().flat_map(|found| &found.blocks).for_each(|&block| in_loop[block] = true);
+        Self {
+            summaries: Vec::new(),
             units: PrimaryMap::new(),
-            directory: Directory::default(),
+            is_called_on_a_guess: false,
             standard: Convention::default(),
-            live_anywhere,
+            live_anywhere: counters | if settings.options.exact_state { guest.registers() } else { guest.ever_read() },
             counters,
             functions: FxHashMap::default(),
-        };
-        let loops = loops::find(&plan.graph, limits.loop_depth);
-        loops.iter().flat_map(|found| &found.blocks).for_each(|&block| plan.in_loop[block] = true);
-        loops.iter().for_each(|found| plan.break_cycles(found));
-        let entries = plan.procedure_entries(guest, &loops);
-        let parts = plan.cut_into_parts(&entries, &loops, limits);
-        plan.add_procedures(&entries, &parts, limits);
-        plan.add_parts(&parts);
-        plan.choose_conventions(guest.usual_convention(), most_results);
-        plan.add_loop_entries(loops, settings);
-        plan.directory = plan.directory(guest);
-        plan
-    }
-
-    /// Every cycle passes the head of a loop, or else a jump backwards in a loop that was not searched further.
-    fn break_cycles(&mut self, found: &GuestLoop) {
-        self.breaks_cycle[found.head] = true;
-        for &block in found.blocks.iter().filter(|_| found.hides_loops) {
-            self.graph.successors(block).filter(|&to| to <= block).for_each(|to| self.breaks_cycle[to] = true);
+            in_loop,
+            breaks_cycle: vec![false; graph.blocks.len()],
+            graph,
         }
     }
 
-    fn directory(&self, guest: &dyn Guest) -> Directory {
-        let callable = self.graph.successors(self.graph.any_callee).map(|block| self.graph[block].start);
-        let function_at = |entry| self.function_at(entry).filter(|&id| self.units[id].is_standard);
-        Directory::new(&self.graph.tables, callable, function_at, guest.alignment_bits())
+    fn summarise(&mut self, guest: &dyn Guest, settings: &Settings) {
+        let always = if settings.options.exact_state { self.live_anywhere } else { self.counters };
+        self.summaries = summary::summarise(&self.graph, guest.registers(), self.live_anywhere, always);
+    }
+
+    /// The convention of the function that is entered at an address, which another plan may hold.
+    pub fn convention_at(&self, entry: Address) -> Convention {
+        self.function_at(entry).map_or(self.standard, |id| self.units[id].convention)
     }
 
     /// The procedure or part that can be entered at an address.
@@ -122,6 +115,10 @@ impl Plan {
 
     pub fn summary(&self, start: Address) -> Summary {
         self.summaries[self.graph.number(start)]
+    }
+
+    pub fn is_first(&self, unit: &Unit) -> bool {
+        self.units.values().next().is_some_and(|first| std::ptr::eq(unit, first))
     }
 
     pub fn is_in_loop(&self, block: usize) -> bool {
@@ -134,11 +131,7 @@ impl Plan {
     }
 
     pub fn makes_calls(&self, unit: &Unit) -> bool {
-        unit.blocks.iter().any(|&block| self.graph[block].callee.is_some())
-    }
-
-    pub fn makes_tail_calls(&self, unit: &Unit) -> bool {
-        !unit.is_whole || unit.blocks.iter().any(|&block| self.graph[block].whole.flow == Flow::IndirectTailCall)
+        unit.blocks.iter().any(|&block| matches!(self.graph[block].whole.flow, Flow::Call(_) | Flow::IndirectCall(_)))
     }
 
     pub fn has_loop(&self, unit: &Unit) -> bool {
@@ -151,9 +144,9 @@ impl Plan {
     }
 
     /// The float registers that `unit`, or a procedure that it may inline, uses as doubles.
-    pub fn doubles_near(&self, unit: &Unit, largest_inlined: usize) -> Variables {
+    pub fn doubles_near(&self, unit: &Unit) -> Variables {
         let callees: FxHashSet<FunctionId> = unit.blocks.iter().flat_map(|&block| self.callees(block)).collect();
-        let inlinable = callees.into_iter().map(|id| &self.units[id]).filter(|callee| callee.size <= largest_inlined);
+        let inlinable = callees.into_iter().map(|id| &self.units[id]).filter(|callee| callee.size <= LARGEST_INLINED);
         let blocks = inlinable.chain([unit]).flat_map(|unit| &unit.blocks);
         blocks.fold(Variables::EMPTY, |doubles, &block| doubles | self.graph[block].whole.doubles)
     }
@@ -168,6 +161,8 @@ impl Plan {
             is_standard: false,
             is_whole: false,
             base_case: None,
+            inlining: 0,
+            may_copy_loops: false,
         }
     }
 
@@ -192,14 +187,14 @@ impl Plan {
         Some(blocks)
     }
 
-    /// The translated blocks outside `blocks` that they jump to, in address order.
+    /// The lifted blocks outside `blocks` that they jump to, in address order.
     fn exits(&self, blocks: &FxHashSet<usize>) -> Vec<usize> {
         let mut next: Vec<usize> = blocks.iter().flat_map(|&block| self.graph.successors(block)).collect();
         next.sort_unstable();
         next.dedup();
         let through_tables = next.iter().filter(|&&node| self.graph[node].is_dispatch() && !blocks.contains(&node));
         next.extend(through_tables.flat_map(|&node| self.graph.successors(node)).collect::<Vec<_>>());
-        next.retain(|&to| !blocks.contains(&to) && !self.graph[to].is_dispatch() && !self.graph[to].is_interpreted());
+        next.retain(|&to| !blocks.contains(&to) && !self.graph[to].is_dispatch() && self.graph[to].is_lifted());
         next.sort_unstable();
         next
     }

@@ -1,7 +1,8 @@
-//! Parts: functions for the code that no procedure holds.
+//! Parts: functions that hold a range of code, and can be entered wherever that is wanted.
 //!
-//! Cranelift's time per instruction grows with a function's size, so such code is cut into runs. A cut falls between
-//! loops, never inside one that could be a function itself. A part has an entry wherever another function jumps into it.
+//! They serve the labels, the code that several procedures share, and the rest of a procedure that is too long, since
+//! Cranelift's time per instruction grows with a function's size. A cut between parts falls between loops, never inside
+//! one that could be a function itself. Parts reach each other by tail calls.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,7 +24,7 @@ impl Plan {
         let (mut parts, mut part, mut size) = (vec![None; count], 0, 0);
         for block in 0..count {
             if parts[block].is_none() {
-                if size >= limits.part || entries.contains(&block) {
+                if size >= limits.function || entries.contains(&block) {
                     (part, size) = (part + 1, 0);
                 }
                 let together = whole_loops[block].unwrap_or(std::slice::from_ref(&block));
@@ -34,14 +35,16 @@ impl Plan {
         parts.into_iter().flatten().collect()
     }
 
-    /// Makes the parts that procedures jump to, those that they jump to in turn, and those that may be called.
-    pub(super) fn add_parts(&mut self, parts: &[usize]) {
+    /// Gives each of `targets` a place in the table of entries, in a part unless it starts a procedure. Also makes the
+    /// parts that procedures jump to, and those that parts jump to in turn.
+    pub(super) fn add_parts(&mut self, targets: Vec<usize>, parts: &[usize]) {
+        let mut in_table = BTreeSet::from_iter(targets);
         let cut_short = self.units.values().filter(|unit| !unit.is_whole);
         let mut wanted: Vec<usize> = cut_short.flat_map(|unit| self.exits(&unit.blocks)).collect();
-        wanted.extend(self.graph.successors(self.graph.any_callee));
+        wanted.extend(&in_table);
         let mut found: BTreeMap<usize, (BTreeSet<usize>, FxHashSet<usize>)> = BTreeMap::new();
         while let Some(entry) = wanted.pop() {
-            if self.graph[entry].is_interpreted() || self.function_at(self.graph[entry].start).is_some() {
+            if !self.graph[entry].is_lifted() || self.function_at(self.graph[entry].start).is_some() {
                 continue;
             }
             let (entries, blocks) = found.entry(parts[entry]).or_default();
@@ -56,7 +59,10 @@ impl Plan {
             }
         }
         for (entries, blocks) in found.into_values() {
+            in_table.extend(&entries);
             self.add(self.unit(Role::Part, &Vec::from_iter(entries), blocks));
         }
+        let any_entry = self.graph.any_entry;
+        self.graph.blocks[any_entry].successors = in_table.into_iter().collect();
     }
 }

@@ -3,9 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::{Plan, Role, Unit};
-use crate::guest::{Flow, Guest};
 use crate::limits::Limits;
+use crate::recover::guest::{Flow, Guest};
 use crate::recover::loops::GuestLoop;
+
+/// How many steps of shared code a procedure may copy: where that gains much, and otherwise.
+const LONG_COPY: usize = 1000;
+const SHORT_COPY: usize = 32;
+/// The largest base case that is split off a procedure, to be inlined alone.
+const LARGEST_BASE_CASE: usize = 40;
 
 /// Which procedures reach a block without passing another's entry.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,15 +22,13 @@ enum Owner {
 }
 
 impl Plan {
-    /// The program's start comes first, and then those that are called most often, since copies go to them first.
+    /// The program's start comes first, and then those that loops call, since copies go to them first.
     pub(super) fn procedure_entries(&self, guest: &dyn Guest, loops: &[GuestLoop]) -> Vec<usize> {
         let graph = &self.graph;
         let mut calls: Vec<(bool, usize)> = Vec::new();
         for (block, contents) in graph.blocks.iter().enumerate() {
             if let Flow::Call(target) = contents.whole.flow {
-                let callee = graph.number(target);
-                let may_recurse = callee <= block && self.summaries[callee].writes == self.summaries[block].writes;
-                calls.push((!(self.in_loop[block] || may_recurse), callee));
+                calls.push((!self.in_loop[block], graph.number(target)));
             }
         }
         calls.sort_unstable();
@@ -35,10 +39,9 @@ impl Plan {
                 found.blocks.iter().filter(|&&it| graph[it].is_dispatch()).flat_map(|&it| graph.successors(it));
             handlers.extend(targets.filter(|target| found.blocks.binary_search(target).is_ok()));
         }
-        let callable = graph.successors(graph.any_callee).filter(|entry| !handlers.contains(entry));
+        let callable = graph.successors(graph.any_entry).filter(|entry| !handlers.contains(entry));
         let unnamed = guest.handlers().into_iter().map(|entry| graph.number(entry)).chain(callable);
-        let others =
-            calls.into_iter().map(|(_, callee)| callee).chain(unnamed).filter(|&it| !graph[it].is_interpreted());
+        let others = calls.into_iter().map(|(_, callee)| callee).chain(unnamed).filter(|&it| graph[it].is_lifted());
         let mut seen = FxHashSet::default();
         [graph.number(guest.entry())].into_iter().chain(others).filter(|&entry| seen.insert(entry)).collect()
     }
@@ -61,7 +64,7 @@ impl Plan {
 
     pub(super) fn add_procedures(&mut self, entries: &[usize], parts: &[usize], limits: &Limits) {
         let owners = self.owners(entries);
-        let mut allowance = limits.copied_per_program + self.graph.total_size() / 4;
+        let mut allowance = limits.copied + self.graph.total_size() / 4;
         let mut rests = Vec::new();
         let called: FxHashSet<usize> = self.graph.blocks.iter().filter_map(|block| block.callee).collect();
         for &entry in entries {
@@ -69,7 +72,7 @@ impl Plan {
             if unit.is_whole
                 && called.contains(&entry)
                 && unit.size <= allowance
-                && let Some((base_case, rest)) = self.split_base_case(&unit, limits.base_case)
+                && let Some((base_case, rest)) = self.split_base_case(&unit, LARGEST_BASE_CASE)
             {
                 unit.base_case = Some(Box::new(base_case));
                 allowance -= unit.size;
@@ -96,17 +99,13 @@ impl Plan {
         allowance: &mut usize,
     ) -> Unit {
         let is_own = |block: usize| owners[block] == Owner::Only(entry);
-        let Some(own) = self.reach(entry, limits.procedure, is_own) else {
+        let Some(own) = self.reach(entry, limits.function, is_own) else {
             let first = self.reach(entry, usize::MAX, |block| is_own(block) && parts[block] == parts[entry]);
             return self.unit(Role::Procedure, &[entry], first.unwrap_or_default());
         };
         // A jump to another procedure makes a cheap tail call, unless a loop goes through both.
         let gains_much = |&exit: &usize| owners[exit] == Owner::Shared || (self.in_loop[exit] && self.in_loop[entry]);
-        let wanted = if self.exits(&own).iter().any(gains_much) {
-            limits.copied_per_procedure
-        } else {
-            limits.inlined_elsewhere
-        };
+        let wanted = if self.exits(&own).iter().any(gains_much) { LONG_COPY } else { SHORT_COPY };
         let own_size = self.graph.size(&own);
         match self.reach(entry, own_size + wanted.min(*allowance), |_| true) {
             Some(whole) => {
