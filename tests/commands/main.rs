@@ -4,6 +4,7 @@ mod assembling;
 mod bench;
 mod building;
 mod check;
+mod debugging;
 mod display;
 mod engines;
 mod executables;

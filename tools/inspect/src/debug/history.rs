@@ -7,12 +7,15 @@ use std::collections::VecDeque;
 
 use mariner_runtime::driver::{Driver, Interpreter, Stop};
 use mariner_runtime::image::{Address, Image};
+use mariner_runtime::linux::Thread;
+use mariner_runtime::linux::pages::Journal;
 use mariner_runtime::mips::{Control, Lab};
 use mariner_runtime::report::Message;
 use mariner_runtime::{Ending, Machine};
 use smallvec::SmallVec;
 
 use super::data_path::{DataPath, Transfer, transfers};
+use super::kernel::Checkpoint;
 use crate::cache::Cache;
 use crate::step::{Executed, Stepper, Storage, Write};
 use crate::strict::Strict;
@@ -35,6 +38,8 @@ struct Record {
     control: Control,
     heap_end: Address,
     lab: Option<Lab>,
+    thread: Thread,
+    journal: Option<Box<Journal>>,
     data_path: DataPath,
 }
 
@@ -154,13 +159,20 @@ impl<'a> History<'a> {
             Machine::Mips(machine) => (machine.control, machine.heap_end, machine.lab()),
             Machine::Linux(_) | Machine::Marie(_) => Default::default(),
         };
+        let thread = if let Machine::Linux(process) = &self.machine { process.thread } else { Thread::default() };
         let keypad = self.keypad_answer();
         let path_after = self.data_path_after();
         if let Some(strict) = &mut self.strict {
             strict.before(&self.machine);
         }
         let traffic = self.cache.as_ref().map(|_| Traffic::before(&self.machine, &preview));
-        match self.driver.run_for(&mut self.machine, 1, None) {
+        let checkpoint = Checkpoint::take(&mut self.machine);
+        let stop = self.driver.run_for(&mut self.machine, 1, None);
+        let journal = match (checkpoint, &mut self.machine) {
+            (Some(checkpoint), Machine::Linux(process)) => checkpoint.changes(process, &mut preview),
+            _ => None,
+        };
+        match stop {
             Stop::Paused => {}
             // The last step within the limit has been done. It is the next that meets the limit.
             Stop::Ended(Ending::StepLimit) if self.machine.steps() > steps => {}
@@ -187,7 +199,20 @@ impl<'a> History<'a> {
             preview.writes.shrink_to_fit();
         }
         let (pc, writes) = (preview.pc, preview.writes);
-        Some(Record { pc, steps, writes, calls, kept_calls, delayed_jump, control, heap_end, lab, data_path })
+        Some(Record {
+            pc,
+            steps,
+            writes,
+            calls,
+            kept_calls,
+            delayed_jump,
+            control,
+            heap_end,
+            lab,
+            thread,
+            journal,
+            data_path,
+        })
     }
 
     /// The word in which the Digital Lab Sim answers a scan, if it is on.
@@ -222,7 +247,13 @@ impl<'a> History<'a> {
                 }
                 (&mut machine.processor.pc, &mut machine.processor.steps, &mut machine.processor.calls)
             }
-            Machine::Linux(it) => (&mut it.processor.pc, &mut it.processor.steps, &mut it.processor.calls),
+            Machine::Linux(process) => {
+                std::mem::swap(&mut process.thread, &mut record.thread);
+                if let Some(journal) = &mut record.journal {
+                    process.memory.swap_journal(journal).expect("the host refused to restore a page's rights");
+                }
+                (&mut process.processor.pc, &mut process.processor.steps, &mut process.processor.calls)
+            }
             Machine::Marie(machine) => (&mut machine.pc, &mut machine.steps, &mut machine.calls),
         };
         std::mem::swap(&mut self.data_path, &mut record.data_path);

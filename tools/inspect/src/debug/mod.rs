@@ -8,6 +8,7 @@ mod condition;
 mod data_path;
 mod goal;
 mod history;
+mod kernel;
 mod labels;
 mod moving;
 mod names;
