@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use mariner_compiler::Options;
-use mariner_compiler::engine::{Choice, Tiered};
+use mariner_compiler::engine::{Cache, Choice, Tiered};
 use mariner_compiler::stats::Classes;
 use mariner_runtime::driver::Driver;
 use mariner_runtime::host::WholeProcess;
@@ -55,7 +55,9 @@ impl Run {
         let options = translation_options(self.count, polls || max_steps.is_some(), display.as_ref());
         let classes = self.stats.classes(image)?;
         let options = Options { call_chains: true, classes: classes.as_ref().map(Classes::by_op), ..options };
-        let engine = Tiered::new(image, self.choice(), &options);
+        // A program in a sandbox is not trusted, and the sandbox might hold the cache's folder.
+        let cache = Cache::of_user().filter(|_| self.conditions.sandbox.is_none());
+        let engine = Tiered::new(image, self.choice(), &options).caching_in(cache);
         let mut driver = Driver::new(Polled { engine, polls }).max_steps(max_steps);
         let can_stop = polls || display.is_none() && self.inspect.is_on();
         if can_stop {

@@ -16,6 +16,7 @@ mod installing;
 mod library;
 mod manual;
 mod mars;
+mod native;
 mod recorded;
 mod running;
 mod snapshots;

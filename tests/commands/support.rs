@@ -27,6 +27,10 @@ pub struct Outcome {
 }
 
 pub fn outcome(command: &mut Command, input: &str) -> Outcome {
+    // The developer's own cache is neither used nor filled.
+    if command.get_envs().all(|(name, _)| name != "MARINER_CACHE") {
+        command.env("MARINER_CACHE", "off");
+    }
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // A program may end without reading its input.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());

@@ -9,6 +9,7 @@ use mariner_compiler::{Counting, Options};
 use mariner_runtime::driver::{Engine, Tally, Until};
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, Image};
+use mariner_runtime::linux::STACK;
 use mariner_runtime::mips::Register;
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::release2::Extended;
@@ -162,9 +163,11 @@ impl<'a> Trial<'a> {
                     )
                 })
             }
-            // The data, the top of the stack, and the first mapping.
+            // Round the data, the top of the stack, and the first mappings.
             (Machine::Linux(reference), Machine::Linux(machine)) => {
-                [0x1001_0000, 0x7fff_0000, 0x7dff_0000].into_iter().try_for_each(|start| {
+                same("the thread", reference.thread, machine.thread)?;
+                let areas = [0x1000_f000..0x1001_3000, STACK.last - 0x7fff..STACK.last, 0x6eff_0000..0x6f00_0000];
+                areas.into_iter().flat_map(|area| area.step_by(4096)).try_for_each(|start| {
                     let [expected, found] =
                         [reference, machine].map(|it| it.memory.bytes_from(Address(start)).unwrap_or_default());
                     first_difference(start, expected, found)
@@ -208,8 +211,7 @@ fn compare_registers(reference: &Machine, machine: &Machine) -> Result<(), Strin
             same("coprocessor 0", reference.control, machine.control)
         }
         (Machine::Linux(reference), Machine::Linux(machine)) => {
-            Register::all().try_for_each(|it| same(&it.to_string(), reference.get(it), machine.get(it)))?;
-            same("the thread", reference.thread, machine.thread)
+            Register::all().try_for_each(|it| same(&it.to_string(), reference.get(it), machine.get(it)))
         }
         (Machine::Marie(reference), Machine::Marie(machine)) => same("AC", reference.accumulator, machine.accumulator),
         _ => unreachable!("both are made from one image"),

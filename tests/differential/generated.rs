@@ -7,6 +7,7 @@ use mariner_assembler::assemble::{self, Assembled};
 use mariner_compiler::Options;
 use mariner_compiler::tuning::{Fired, Limits, Tuning};
 use mariner_runtime::Ending;
+use mariner_runtime::image::ByteOrder;
 use mariner_runtime::mips::release2;
 use mariner_runtime::mips::table::TABLE;
 
@@ -73,7 +74,8 @@ impl Case<'_> {
         let mut assembled =
             assemble::text(self.name, source, &assemble::Options::default()).map_err(|it| it.to_string())?;
         if source.contains(mips::executable::MARK) {
-            mips::executable::convert(&mut assembled.image);
+            let is_big = source.contains(mips::executable::BIG_ENDIAN);
+            mips::executable::convert(&mut assembled.image, if is_big { ByteOrder::Big } else { ByteOrder::Little });
         }
         Ok(assembled)
     }

@@ -7,6 +7,7 @@ use mariner_compiler::engine::{Choice, Tiered};
 use mariner_compiler::tuning::Tuning;
 use mariner_compiler::{Options, Translation};
 use mariner_runtime::driver::{Engine, Tally};
+use mariner_runtime::image::ByteOrder;
 use mariner_runtime::{Ending, Host, Machine};
 
 use crate::compare::{self, Trial};
@@ -125,7 +126,7 @@ fn an_executable_is_translated_phase_by_phase_and_a_fault_has_its_calls_from_eve
     );
     let mut image = assemble::text("phases.asm", &source, &assemble::Options::default()).unwrap().image;
     image.symbols = Default::default();
-    mips::executable::convert(&mut image);
+    mips::executable::convert(&mut image, ByteOrder::Little);
     let [mut expected, mut machine] = [(); 2].map(|()| Machine::new(&image, Host::in_memory(""), &[]));
     let ending = expected.run(u64::MAX, |_| false);
     assert!(matches!(ending, Some(Ending::Fault(_))) && expected.calls().len() == 2, "{ending:?}");
@@ -171,7 +172,7 @@ fn position_independent_code_stays_native_when_a_call_is_shared_or_never_returns
          second: jr $ra\nnop\nstop: li $a0, 7\nli $v0, 4246\nsyscall\n";
     let mut image = assemble::text("shared.asm", source, &assemble::Options::default()).unwrap().image;
     image.symbols = Default::default();
-    mips::executable::convert(&mut image);
+    mips::executable::convert(&mut image, ByteOrder::Little);
     let (mut machine, mut tally) = (Machine::new(&image, Host::in_memory(""), &[]), Tally::default());
     let translation = Translation::new(&image, &Options::default()).unwrap();
     assert_eq!(translation.run(&mut machine, u64::MAX, &mut tally), Some(Ending::Exit(7)));

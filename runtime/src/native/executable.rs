@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Increment, Tables};
+use super::{Code, Functions, Tables};
 use crate::driver::Driver;
 use crate::host::Sandbox;
 use crate::image::{Image, Withheld};
@@ -34,7 +34,7 @@ pub struct Payload<'a> {
     pub image: Image,
     pub tables: Tables,
     #[serde(borrow)]
-    pub increment: Increment<'a>,
+    pub functions: Functions<'a>,
     pub launch: Launch,
 }
 
@@ -69,18 +69,18 @@ export_main!(|_, _, machine, driver| driver.run(machine));
 /// addresses, and the encoded payload with its length.
 pub unsafe fn main(
     (argc, argv): (c_int, *const *const c_char),
-    functions: *const usize,
+    addresses: *const usize,
     (payload, length): (*const u8, usize),
     play: Play,
 ) -> c_int {
     // SAFETY: the object holds `length` bytes there, for as long as the process lives.
     let bytes = unsafe { std::slice::from_raw_parts(payload, length) };
-    let Payload { mut image, tables, increment, launch } =
+    let Payload { mut image, tables, functions, launch } =
         postcard::from_bytes(bytes).expect("the object and the runtime are of one build");
     // SAFETY: the object holds one address for each function of its tables, and its code is never unmapped.
     let code = unsafe {
-        let addresses = std::slice::from_raw_parts(functions, increment.functions.len());
-        Code::new(tables, increment, addresses)
+        let addresses = std::slice::from_raw_parts(addresses, functions.each.len());
+        Code::new(tables, functions, addresses)
     };
     // SAFETY: these are C's own.
     let mut arguments = unsafe { platform::process::arguments(argc, argv) };

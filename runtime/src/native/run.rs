@@ -55,7 +55,7 @@ impl Code {
         let mut samples_since_visit = 0;
         loop {
             let steps_to = |end: u64| end.saturating_sub(machine.steps()).min(i64::MAX as u64 / 2) as i64;
-            let fuel = steps_to(until.pause).min(steps_to(until.limit) - i64::from(self.fuel_margin));
+            let fuel = steps_to(until.pause).min(steps_to(until.limit) - i64::from(self.functions.fuel_margin));
             if fuel < 0 {
                 return tally.interpret(machine, classes, last_step, |_| false);
             }

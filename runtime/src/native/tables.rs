@@ -57,10 +57,10 @@ impl TextSpan {
     }
 }
 
-/// Functions that were translated together. A program that is translated whole has one increment.
+/// A translation's functions, which are named by their index here.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Increment<'a> {
-    pub functions: Vec<FunctionTable>,
+pub struct Functions<'a> {
+    pub each: Vec<FunctionTable>,
     pub entries: Vec<Entry>,
     /// The most steps that can run between two tests of the fuel.
     pub fuel_margin: u32,
@@ -69,8 +69,8 @@ pub struct Increment<'a> {
     pub marks: Cow<'a, [u8]>,
 }
 
-impl Increment<'_> {
-    /// The function that takes the place of untranslated code: it leaves for the address that it was called at.
+impl Functions<'_> {
+    /// The function that takes the place of untranslated code. It goes on at the address that it was called for.
     pub const MISS: u32 = 0;
     /// The adapter of the functions that translated code can reach through the table of entries.
     pub const STANDARD_ADAPTER: u32 = 1;
@@ -79,7 +79,7 @@ impl Increment<'_> {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct FunctionTable {
     pub length: u32,
-    /// Where its marks begin in [`Increment::marks`].
+    /// Where its marks begin in [`Functions::marks`].
     pub marks: u32,
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod files;
 pub(crate) mod float;
 pub mod linker;
 pub mod memory;
+pub mod private;
 pub mod process;
 pub mod signals;
 pub mod sound;

@@ -166,10 +166,12 @@ impl Generator<'_> {
         let (first, second) = (self.label(), self.label());
         match self.dice.between(0, 4) {
             _ if self.self_modifying => {
-                emit!(
-                    self,
-                    "la $t8, {first}; lw $t9, 0($t8); xori $t9, $t9, 5; sw $t9, 0($t8); {first}: addiu $v1, $v1, 1"
-                );
+                let patch = self.dice.pick(&[
+                    "lw $t9, 0($t8); xori $t9, $t9, 5; sw $t9, 0($t8)",
+                    "move $a0, $t8; li $a1, 2; li $v0, 8; syscall",
+                    "li $a0, 0; move $a1, $t8; li $a2, 1; li $v0, 14; syscall",
+                ]);
+                emit!(self, "la $t8, {first}; {patch}; {first}: addiu $t6, $t6, 1");
             }
             // `jal` as a goto.
             0 => {

@@ -1,6 +1,6 @@
 //! Turns a generated program into a compiled executable's image, with release 2's instructions among its words.
 
-use mariner_runtime::image::{Address, Executable, Image, Mapping, Program};
+use mariner_runtime::image::{ByteOrder, Executable, Image, Mapping, Program};
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Operand;
 use mariner_runtime::mips::release2::{Added, Meaning, Row, TABLE};
@@ -11,12 +11,15 @@ use crate::random::Dice;
 
 /// The first line of such a program.
 pub const MARK: &str = "# As an executable.";
+/// The line by which it asks for the other byte order.
+pub const BIG_ENDIAN: &str = "# Big-endian.";
 /// `ori $zero, $zero, N` stands for an instruction that the assembler lacks, and `N` seeds its choice.
 const STAND_IN: u32 = 0x3400_0000;
 
 /// The four globals stand for the offset table, so the program changes what is guessed of it.
-const OFFSET_TABLE: Region = Region { first: 0x1001_0000, last: 0x1001_000f };
-const GLOBAL_POINTER: u32 = OFFSET_TABLE.first + 0x7ff0;
+const GLOBAL_POINTER: u32 = 0x1001_0000 + 0x7ff0;
+/// SIGILL, SIGTRAP and SIGFPE; then SIGBUS and SIGSEGV, for which code is translated in another way.
+const SIGNALS: [u32; 5] = [4, 5, 8, 10, 11];
 
 const VALUES: [u32; 8] = [8, 9, 10, 11, 12, 4, 2, 21];
 const POINTERS: [u32; 3] = [19, 20, 30];
@@ -65,6 +68,22 @@ impl Generator<'_> {
         self.observe(register);
     }
 
+    /// The handler adds all the registers of the `ucontext` to its checksum, and goes on after the instruction. Each field
+    /// has 64 bits, and both words are treated alike, so that byte order does not matter.
+    pub(super) fn install_signal_handlers(&mut self) {
+        self.tables += "action: .word 8, on_signal, 0, 0, 0, 0\n";
+        for signal in &SIGNALS[..self.dice.pick(&[3, 5, 5])] {
+            emit!(self, "li $a0, {signal}; la $a1, action; li $a2, 0; li $a3, 16; li $v0, 4194; syscall");
+        }
+        emit!(self, "b installed; nop; on_signal: addiu $t0, $a2, 40; addiu $t1, $a2, 296; move $t2, $a0");
+        emit!(self, "add_up: lw $t3, 0($t0); addiu $t0, $t0, 4; bne $t0, $t1, add_up; addu $t2, $t2, $t3");
+        for half in [0, 4] {
+            emit!(self, "sw $t2, {}($a2); lw $t0, {}($a2)", 40 + 8 * 14 + half, 32 + half);
+            emit!(self, "addiu $t1, $t0, 4; movn $t0, $t1, $t0; sw $t0, {}($a2)", 32 + half);
+        }
+        emit!(self, "jr $ra; nop; installed:");
+    }
+
     /// Calls that use memory, and that take it away or protect it under a pointer.
     pub(super) fn linux_call(&mut self) {
         let mapping = "li $a0, 0; li $a1, 256; li $a2, 3; li $a3, 0x802; li $v0, 4210; syscall; addiu $s4, $v0, 64";
@@ -81,7 +100,7 @@ impl Generator<'_> {
     }
 }
 
-pub fn convert(image: &mut Image) {
+pub fn convert(image: &mut Image, byte_order: ByteOrder) {
     let Program::Mips(program) = &mut image.program else { unreachable!("the program is MIPS") };
     for (word, index) in program.text.iter_mut().flat_map(|segment| &mut segment.contents).zip(0..) {
         let mut dice = Dice::new(u64::from(*word));
@@ -100,19 +119,14 @@ pub fn convert(image: &mut Image) {
         is_executable: !is_writable,
     };
     let mappings = vec![mapping(0x0040_0000, 0x0047_ffff, false), mapping(0x1000_0000, 0x1003_ffff, true)];
-    let (global_pointer, offset_table) = (Some(Address(GLOBAL_POINTER)), Some(OFFSET_TABLE));
+    if byte_order == ByteOrder::Big {
+        let words = program.data.iter_mut().flat_map(|segment| segment.contents.as_chunks_mut::<4>().0);
+        words.for_each(|word| word.reverse());
+    }
     let name = "generated".into();
     let (entry, text, data) = (program.entry, std::mem::take(&mut program.text), std::mem::take(&mut program.data));
-    image.program = Program::Linux(Executable {
-        name,
-        entry,
-        text,
-        data,
-        mappings,
-        global_pointer,
-        offset_table,
-        ..Executable::default()
-    });
+    image.program =
+        Program::Linux(Executable { name, entry, text, data, mappings, byte_order, ..Executable::default() });
 }
 
 /// The others take the place of the instruction that they are like.

@@ -13,6 +13,27 @@ impl Generator<'_> {
         self.observe(to);
     }
 
+    /// One computation twice, perhaps once with a check and once without, and the second time behind a branch. The
+    /// branch may tell what an operand is, and only a later pass may see that it does.
+    pub(super) fn twins(&mut self) {
+        let (left, right, over) = (self.register(), self.register(), self.label());
+        let names =
+            self.dice.pick(&[["addu", "add"], ["subu", "sub"], ["subu", "sub"], ["divu", "div"], ["rem", "div"]]);
+        let [first, second] = [(); 2].map(|()| self.dice.pick(&names));
+        let tested = self.dice.pick(&[left, left, right]);
+        if self.dice.one_in(2) {
+            emit!(self, "slt {tested}, {}, {}", self.register(), self.register());
+        }
+        emit!(self, "{first} $t7, {left}, {right}; move $t8, {tested}; li $t9, 0");
+        if self.dice.one_in(2) {
+            emit!(self, "sw $t8, g1; lw $t8, g1");
+        }
+        emit!(self, "{} $t8, {over}; nop", self.dice.pick(&["bnez", "beqz"]));
+        emit!(self, "{second} $t9, {left}, {right}; {over}:");
+        self.observe("$t7");
+        self.observe("$t9");
+    }
+
     pub(super) fn operation(&mut self, to: &str, from: &str) {
         let other = self.register();
         let constant = if self.dice.one_in(8) { self.dice.pick(&EDGES) } else { self.dice.between(-3, 9) };

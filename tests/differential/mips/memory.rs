@@ -18,6 +18,8 @@ impl Generator<'_> {
     pub(super) fn unaligned(&mut self) {
         let (verb, base, value) = (self.dice.pick(&["lw", "sw"]), self.base(), self.register());
         let (low, apart) = (self.dice.between(-9, 9), self.dice.pick(&[3, 3, 3, 3, 3, 2, 4]));
+        // In the other byte order, the left form names the lower address.
+        let apart = if self.text.contains(super::executable::BIG_ENDIAN) { -apart } else { apart };
         let other = if self.dice.one_in(10) { self.register() } else { value };
         let mut halves =
             [format!("{verb}l {value}, {}({base})", low + apart), format!("{verb}r {other}, {low}({base})")];
@@ -37,6 +39,10 @@ impl Generator<'_> {
         }
         if self.dice.one_in(4) {
             emit!(self, "bltz {}, {over}", self.register());
+        }
+        if self.dice.one_in(4) {
+            self.dead_code += &format!("jal {over}_half\nnop\n");
+            emit!(self, "{over}_half:");
         }
         emit!(self, "{}; {over}:", halves[1]);
         self.observe(value);

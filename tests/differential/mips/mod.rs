@@ -23,6 +23,8 @@ struct Generator<'a> {
     temporaries: i32,
     /// Jump tables, to be put with the data.
     tables: String,
+    /// Calls that never run, and so only make the translator cut procedures where they lead.
+    dead_code: String,
     delayed: bool,
     self_modifying: bool,
     is_executable: bool,
@@ -60,16 +62,18 @@ pub fn generate_either(dice: &mut Dice) -> String {
 fn write(dice: &mut Dice, is_executable: bool) -> String {
     let delayed = is_executable || dice.one_in(8);
     let [self_modifying, has_handler, is_compact] = [24, 6, 20].map(|odds| !is_executable && dice.one_in(odds));
+    let handles_signals = is_executable && dice.one_in(3);
     let layout = if is_compact { dice.pick(&["compact-data", "compact-text"]) } else { "default" };
     let (spim, is_huge) = (!is_compact && !is_executable && dice.one_in(6), !is_compact && dice.one_in(400));
     let mut generator = Generator {
-        mischief: if has_handler { 6 } else { dice.pick(&[10, 60, 1000]) },
+        mischief: if has_handler || handles_signals { 6 } else { dice.pick(&[10, 60, 1000]) },
         budget: if is_huge { dice.between(400, 1500) } else { dice.between(4, 22) },
         dice,
         text: String::new(),
         labels: 0,
         temporaries: 0,
         tables: String::new(),
+        dead_code: String::new(),
         delayed,
         self_modifying,
         is_executable,
@@ -84,6 +88,13 @@ fn write(dice: &mut Dice, is_executable: bool) -> String {
             .join(" ");
     emit!(generator, "# mariner: --memory-config {layout} {flags}");
     emit!(generator, "{}", switch(is_executable, executable::MARK));
+    if is_executable && generator.dice.one_in(2) {
+        emit!(generator, "{}", executable::BIG_ENDIAN);
+    }
+    emit!(generator, ".text; main:");
+    if handles_signals {
+        generator.install_signal_handlers();
+    }
     generator.program();
     if has_handler {
         emit!(generator, ".ktext {}", if layout == "default" { "0x80000180" } else { "0x4180" });
@@ -117,7 +128,6 @@ impl Generator<'_> {
     }
 
     fn program(&mut self) {
-        emit!(self, ".text; main:");
         if self.dice.one_in(8) {
             // Frames above the data, as some compilers have them.
             emit!(
@@ -138,12 +148,14 @@ impl Generator<'_> {
         }
         let ending = self.dice.pick(&["li $v0, 10; syscall", "li $v0, 17; syscall", "j last; nop"]);
         emit!(self, "{}", if self.is_executable { "move $a0, $t6; li $v0, 4246; syscall" } else { ending });
+        let after_main = self.text.len();
         for procedure in 1..=PROCEDURES {
             if self.called[procedure as usize] {
                 (self.procedure, self.budget) = (procedure, self.dice.between(1, 6));
                 self.procedure_body();
             }
         }
+        self.text.insert_str(after_main, &self.dead_code);
         emit!(self, "last:");
     }
 
@@ -168,7 +180,8 @@ impl Generator<'_> {
             22..=25 => self.unusual_control(),
             26..=31 if self.procedure < PROCEDURES => self.call(),
             26..=47 => self.any_instruction(),
-            48..=58 => self.arithmetic(),
+            48..=55 => self.arithmetic(),
+            56..=58 => self.twins(),
             59..=64 => self.expression(),
             65..=66 => self.related_tests(),
             67 if self.loop_depth > 0 => self.temporaries(),
@@ -181,6 +194,9 @@ impl Generator<'_> {
             98..=99 => self.file_or_dialog(),
             100..=104 if may_nest => self.shape(),
             _ => self.print(),
+        }
+        if self.self_modifying && self.dice.one_in(8) {
+            self.unusual_control();
         }
         if self.dice.one_in(3) {
             let register = self.dice.pick(&self.recent);

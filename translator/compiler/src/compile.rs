@@ -2,14 +2,17 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CompiledCode, Context};
-use cranelift_module::{FuncId, ModuleReloc};
+use cranelift_module::{FuncId, ModuleReloc, ModuleRelocTarget};
 use mariner_runtime::image::{Address, Executable, Image, Program, Segment};
 use mariner_runtime::marie::MEMORY_WORDS;
-use mariner_runtime::native::{Entry, FunctionTable, Increment, Mark, Tables, TextSpan};
+use mariner_runtime::native::{Entry, FunctionTable, Functions, Mark, Tables, TextSpan};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use target_lexicon::Architecture;
 
 use crate::guest::{linux, marie, mars, mips};
 use crate::ir::text::Text;
@@ -41,28 +44,55 @@ pub enum Extra {
     Listing(Listing),
 }
 
-#[derive(Default)]
+/// The cache keeps all that code in memory needs of it.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CompiledFunction {
-    pub name: String,
+    #[serde(with = "serde_bytes")]
     pub code: Vec<u8>,
-    /// A function is named by the guest address that it is entered at.
-    pub relocations: Vec<ModuleReloc>,
+    pub calls: Vec<Call>,
     pub has_loop: bool,
-    pub lines: Vec<lower::Line>,
-    pub listing: String,
     entries: Vec<Address>,
-    /// `None` for one that translated code may call through the table of entries.
-    own_convention: Option<Convention>,
+    #[serde(with = "serde_bytes")]
     marks: Vec<u8>,
     fuel_margin: u32,
+    /// `None` for one that translated code may call through the table of entries, as all of an executable's are.
+    #[serde(skip)]
+    own_convention: Option<Convention>,
+    /// Only code for a debugger has any.
+    #[serde(skip)]
+    pub other_relocations: Vec<ModuleReloc>,
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    pub lines: Vec<lower::Line>,
+    #[serde(skip)]
+    pub listing: String,
+    #[serde(skip)]
     fired: Fired,
 }
 
-/// One increment.
+/// A direct call or tail call in machine code, of the function that is entered at a guest address.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Call {
+    pub offset: u32,
+    pub target: Address,
+}
+
+impl Call {
+    /// The kind and the addend of its relocation.
+    pub fn relocation(isa: &dyn TargetIsa) -> (Reloc, i64) {
+        match isa.triple().architecture {
+            Architecture::X86_64 => (Reloc::X86CallPCRel4, -4),
+            _ => (Reloc::Arm64Call, 0),
+        }
+    }
+}
+
+/// All the functions of a translation, ready to be linked.
 pub struct Compiled {
-    /// In the order of `increment.functions`.
     pub functions: Vec<CompiledFunction>,
-    pub increment: Increment<'static>,
+    /// What the runtime is told of them.
+    pub described: Functions<'static>,
     pub fired: Fired,
 }
 
@@ -77,7 +107,10 @@ pub struct Compiler<'a> {
     pub progress: Progress<'a>,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    pub fn new(image: &'a Image, settings: &'a Settings, isa: &'a dyn TargetIsa) -> Self {
+        Self { image, settings, isa, extra: Extra::Nothing, threads: 0, progress: &|_, _| {} }
+    }
     pub fn whole_program(self) -> Result<(Tables, Compiled), Error> {
         match &self.image.program {
             Program::Mips(program) => self.source(&mars::Mars::new(self.image, program, self.settings)),
@@ -88,7 +121,7 @@ impl Compiler<'_> {
                     &Settings { options: survey.likely_options(&self.settings.options), ..self.settings.clone() };
                 let compiler = Compiler { settings, ..self };
                 let starts: Vec<_> = survey.procedures.iter().map(|procedure| procedure.start).collect();
-                Ok((compiler.tables(), compiler.procedures(executable, &survey, &starts)?))
+                compiler.gather_procedures(compiler.procedures(executable, &survey, &starts)?)
             }
         }
     }
@@ -104,27 +137,32 @@ impl Compiler<'_> {
         Ok((Tables { lookup, assumed: ranges(assumed), ..self.tables() }, self.gather(functions, plan.standard)?))
     }
 
-    /// The procedures that begin at `starts`, which are in order. They call each other directly.
+    /// The functions of the procedures that begin at `starts`. None depends on which others are translated.
     pub fn procedures(
         self,
         executable: &Executable,
         survey: &linux::Survey,
         starts: &[Address],
-    ) -> Result<Compiled, Error> {
-        let (options, most_results) = (&self.settings.options, lower::most_results(self.isa));
-        let program = linux::Program::new(executable, survey, self.settings, starts);
+    ) -> Result<Vec<CompiledFunction>, Error> {
+        let (program, most_results) =
+            (linux::Program::new(executable, survey, self.settings), lower::most_results(self.isa));
         let functions = self.in_parallel(starts, |&start, context| {
             let guest = linux::Procedure::new(&program, start);
             let plan = Plan::of_procedure(&guest, self.settings, most_results);
             let units = plan.units.values().filter(|unit| unit.role != Role::Inlined);
             units.map(|unit| self.function(&guest, &plan, unit, context)).collect::<Result<Vec<_>, _>>()
         })?;
-        let standard = mips::usual_convention().standard(options.counters(), most_results);
-        self.gather(functions.into_iter().flatten().collect(), standard)
+        Ok(functions.into_iter().flatten().collect())
+    }
+
+    pub fn gather_procedures(self, functions: Vec<CompiledFunction>) -> Result<(Tables, Compiled), Error> {
+        let standard =
+            mips::usual_convention().standard(self.settings.options.counters(), lower::most_results(self.isa));
+        Ok((self.tables(), self.gather(functions, standard)?))
     }
 
     /// All of them for an executable, and what any guest has for the others.
-    pub fn tables(self) -> Tables {
+    fn tables(self) -> Tables {
         let options = &self.settings.options;
         Tables {
             span: self.span(),
@@ -222,9 +260,18 @@ impl Compiler<'_> {
     fn machine_code(self, name: String, context: &mut Context) -> Result<(CompiledFunction, CompiledCode), Error> {
         context.compile(self.isa, &mut ControlPlane::default()).map_err(Error::internal)?;
         let code = context.take_compiled_code().expect("the function has just been compiled");
-        let relocation = |found| ModuleReloc::from_mach_reloc(found, &context.func, FuncId::from_u32(0));
-        let relocations = code.buffer.relocs().iter().map(relocation).collect();
-        Ok((CompiledFunction { name, code: code.code_buffer().to_vec(), relocations, ..Default::default() }, code))
+        let mut function = CompiledFunction { name, code: code.code_buffer().to_vec(), ..Default::default() };
+        for found in code.buffer.relocs() {
+            let found = ModuleReloc::from_mach_reloc(found, &context.func, FuncId::from_u32(0));
+            match found.name {
+                ModuleRelocTarget::User { namespace: 0, index } => {
+                    assert_eq!((found.kind, found.addend), Call::relocation(self.isa));
+                    function.calls.push(Call { offset: found.offset, target: Address(index) });
+                }
+                _ => function.other_relocations.push(found),
+            }
+        }
+        Ok((function, code))
     }
 
     /// A function is named after its label. A MARIE procedure's label is on the word before its entry.
@@ -246,7 +293,7 @@ impl Compiler<'_> {
         conventions.dedup();
 
         let (mut context, mut functions) = (Context::new(), Vec::new());
-        lower::miss(self.isa, standard, &mut context.func);
+        lower::miss(self.isa, standard, self.span(), &mut context.func);
         functions.push(self.machine_code("mariner_miss".into(), &mut context)?.0);
         for &convention in [standard].iter().chain(&conventions) {
             context.clear();
@@ -255,19 +302,19 @@ impl Compiler<'_> {
         }
         functions.extend(guests);
 
-        let (mut increment, mut fired) = (Increment::default(), Fired::new());
+        let (mut described, mut fired) = (Functions::default(), Fired::new());
         for (function, index) in functions.iter_mut().zip(0..) {
             let own_adapter = function.own_convention.and_then(|own| conventions.binary_search(&own).ok());
-            let adapter = Increment::STANDARD_ADAPTER + own_adapter.map_or(0, |position| 1 + position as u32);
-            increment.entries.extend(function.entries.iter().map(|&pc| Entry { pc, function: index, adapter }));
-            let (length, marks) = (function.code.len() as u32, increment.marks.len() as u32);
-            increment.functions.push(FunctionTable { length, marks });
-            increment.marks.to_mut().append(&mut function.marks);
+            let adapter = Functions::STANDARD_ADAPTER + own_adapter.map_or(0, |position| 1 + position as u32);
+            described.entries.extend(function.entries.iter().map(|&pc| Entry { pc, function: index, adapter }));
+            let (length, marks) = (function.code.len() as u32, described.marks.len() as u32);
+            described.each.push(FunctionTable { length, marks });
+            described.marks.to_mut().append(&mut function.marks);
             // One step, which can be a jump and its slot, is interpreted after translated code has stopped.
-            increment.fuel_margin = increment.fuel_margin.max(function.fuel_margin + 2);
+            described.fuel_margin = described.fuel_margin.max(function.fuel_margin + 2);
             function.fired.iter().for_each(|(name, times)| *fired.entry(name).or_default() += times);
         }
-        Ok(Compiled { functions, increment, fired })
+        Ok(Compiled { functions, described, fired })
     }
 }
 

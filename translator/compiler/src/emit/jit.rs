@@ -7,12 +7,12 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use mariner_runtime::driver::{Engine, Tally, Until};
 use mariner_runtime::image::Image;
-use mariner_runtime::native::{Code, Increment, Profile, Tables};
+use mariner_runtime::native::{Code, Profile, Tables};
 use mariner_runtime::{Ending, Machine};
 
 use super::module;
 use super::target::Target;
-use crate::compile::{Compiled, Compiler, Extra};
+use crate::compile::{Compiled, Compiler};
 use crate::optimise::Fired;
 use crate::options::{Error, Options, Settings, Tuning};
 
@@ -20,22 +20,33 @@ use crate::options::{Error, Options, Settings, Tuning};
 pub struct Translation {
     code: Code,
     fingerprint: u64,
-    /// One for each increment.
-    memories: Vec<CodeMemory>,
+    _memory: CodeMemory,
     /// How often each pass of the optimiser changed something.
     pub fired: Fired,
 }
 
-/// An increment in executable memory.
-pub struct Loaded {
-    increment: Increment<'static>,
-    addresses: Vec<usize>,
-    memory: CodeMemory,
-    fired: Fired,
-}
+impl Translation {
+    pub fn new(image: &Image, options: &Options) -> Result<Self, Error> {
+        Self::tuned(image, options, Tuning::default())
+    }
 
-impl Loaded {
-    pub fn new(compiled: Compiled, isa: OwnedTargetIsa) -> Result<Self, Error> {
+    pub fn tuned(image: &Image, options: &Options, tuning: Tuning) -> Result<Self, Error> {
+        Self::of_whole(image, &Settings::for_memory(image, options, tuning))
+    }
+
+    pub(crate) fn of_whole(image: &Image, settings: &Settings) -> Result<Self, Error> {
+        let isa = Target::isa_of_host(&settings.tuning)?;
+        let (tables, compiled) = Compiler::new(image, settings, &*isa).whole_program()?;
+        Self::load(image.program.fingerprint(), tables, compiled, isa)
+    }
+
+    /// `tables` and `compiled` were made together, from the program with that fingerprint.
+    pub(crate) fn load(
+        fingerprint: u64,
+        tables: Tables,
+        compiled: Compiled,
+        isa: OwnedTargetIsa,
+    ) -> Result<Self, Error> {
         try_executable_memory()
             .map_err(|error| Error::Internal(format!("the system refuses memory for code: {error}")))?;
         let mut builder = JITBuilder::with_isa(isa, cranelift_module::default_libcall_names());
@@ -45,43 +56,12 @@ impl Loaded {
         let mut module = JITModule::new(builder);
         let ids = module::define(&compiled, &mut module)?;
         module.finalize_definitions().map_err(Error::internal)?;
-        let addresses = ids.into_iter().map(|id| module.get_finalized_function(id).expose_provenance()).collect();
-        let memory = CodeMemory(ManuallyDrop::new(Mutex::new(module)));
-        Ok(Self { increment: compiled.increment, addresses, memory, fired: compiled.fired })
-    }
-}
-
-impl Translation {
-    pub fn new(image: &Image, options: &Options) -> Result<Self, Error> {
-        Self::tuned(image, options, Tuning::default())
-    }
-
-    pub fn tuned(image: &Image, options: &Options, tuning: Tuning) -> Result<Self, Error> {
-        let (tables, loaded) = Self::load_whole(image, &Settings::for_memory(image, options, tuning))?;
-        Ok(Self::starting_with(image, tables, loaded))
-    }
-
-    pub(crate) fn load_whole(image: &Image, settings: &Settings) -> Result<(Tables, Loaded), Error> {
-        let isa = Target::isa_of_host(&settings.tuning)?;
-        let compiler =
-            Compiler { image, settings, isa: &*isa, extra: Extra::Nothing, threads: 0, progress: &|_, _| {} };
-        let (tables, compiled) = compiler.whole_program()?;
-        Ok((tables, Loaded::new(compiled, isa)?))
-    }
-
-    /// `first` and all that is added were made from `image` for these tables.
-    pub(crate) fn starting_with(image: &Image, tables: Tables, first: Loaded) -> Self {
-        // SAFETY: these are the functions of that increment, their memory is only freed when the code is dropped, and
+        let addresses: Vec<_> = ids.iter().map(|&id| module.get_finalized_function(id).expose_provenance()).collect();
+        // SAFETY: these are the functions that are described, their memory is only freed along with the code, and
         // `run_profiled` gives the code no machine of another image.
-        let code = unsafe { Code::new(tables, first.increment, &first.addresses) };
-        Self { code, fingerprint: image.program.fingerprint(), memories: vec![first.memory], fired: first.fired }
-    }
-
-    pub(crate) fn add(&mut self, loaded: Loaded) {
-        // SAFETY: as in `starting_with`.
-        unsafe { self.code.add(loaded.increment, &loaded.addresses) };
-        self.memories.push(loaded.memory);
-        loaded.fired.into_iter().for_each(|(pass, times)| *self.fired.entry(pass).or_default() += times);
+        let code = unsafe { Code::new(tables, compiled.described, &addresses) };
+        let memory = CodeMemory(ManuallyDrop::new(Mutex::new(module)));
+        Ok(Self { code, fingerprint, _memory: memory, fired: compiled.fired })
     }
 
     /// Runs a machine until it ends, or gives `None` if `until`, a number of steps, stops it. A machine of another

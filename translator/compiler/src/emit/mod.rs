@@ -9,7 +9,7 @@ mod target;
 
 use mariner_runtime::image::Image;
 
-pub use self::jit::{Loaded, Translation};
+pub use self::jit::Translation;
 pub use self::object::object;
 pub use self::target::Target;
 use crate::compile::{Compiler, Extra, Listing};
@@ -29,14 +29,7 @@ pub fn list_tuned(
 ) -> Result<String, Error> {
     let settings = Settings::new(image, options, tuning);
     let isa = target.isa(true, &settings.tuning)?;
-    let compiler = Compiler {
-        image,
-        settings: &settings,
-        isa: &*isa,
-        extra: Extra::Listing(listing),
-        threads: 0,
-        progress: &|_, _| {},
-    };
+    let compiler = Compiler { extra: Extra::Listing(listing), ..Compiler::new(image, &settings, &*isa) };
     let functions = compiler.whole_program()?.1.functions.into_iter().filter(|function| !function.listing.is_empty());
     Ok(functions.map(|function| format!("; {}\n{}\n", function.name, function.listing)).collect())
 }

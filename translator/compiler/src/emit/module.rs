@@ -1,11 +1,11 @@
 //! Puts a translation's functions and data into a Cranelift module, of either kind.
 
 use cranelift_codegen::ir::Signature;
-use cranelift_module::{DataDescription, DataId, FuncId, Linkage, Module, ModuleReloc, ModuleRelocTarget};
-use mariner_runtime::native::Increment;
+use cranelift_module::{DataDescription, DataId, FuncId, Linkage, Module, ModuleReloc};
+use mariner_runtime::native::Functions;
 use rustc_hash::FxHashMap;
 
-use crate::compile::Compiled;
+use crate::compile::{Call, Compiled};
 use crate::options::Error;
 
 pub const POINTER_BYTES: usize = 8;
@@ -20,17 +20,15 @@ pub fn define(compiled: &Compiled, module: &mut dyn Module) -> Result<Vec<FuncId
     let mut declare =
         |index| module.declare_function(&format!("guest{index}"), Linkage::Local, &signature).map_err(Error::internal);
     let ids = (0..compiled.functions.len()).map(&mut declare).collect::<Result<Vec<_>, _>>()?;
-    let entered_at: FxHashMap<u32, u32> = compiled.increment.entries.iter().map(|it| (it.pc.0, it.function)).collect();
-    let link = |relocation: &ModuleReloc| match relocation.name {
-        ModuleRelocTarget::User { namespace: 0, index: address } => {
-            let function = entered_at.get(&address).copied().unwrap_or(Increment::MISS);
-            ModuleReloc { name: ids[function as usize].into(), ..*relocation }
-        }
-        _ => relocation.clone(),
+    let entered_at: FxHashMap<u32, u32> = compiled.described.entries.iter().map(|it| (it.pc.0, it.function)).collect();
+    let (kind, addend) = Call::relocation(module.isa());
+    let link = |call: &Call| {
+        let callee = entered_at.get(&call.target.0).copied().unwrap_or(Functions::MISS);
+        ModuleReloc { offset: call.offset, kind, name: ids[callee as usize].into(), addend }
     };
     for (function, &id) in compiled.functions.iter().zip(&ids) {
         let alignment = if function.has_loop { LOOP_ALIGNMENT } else { FUNCTION_ALIGNMENT };
-        let relocations: Vec<_> = function.relocations.iter().map(link).collect();
+        let relocations: Vec<_> = function.calls.iter().map(link).chain(function.other_relocations.clone()).collect();
         module.define_function_bytes(id, alignment, &function.code, &relocations).map_err(Error::internal)?;
     }
     Ok(ids)
@@ -41,7 +39,7 @@ pub fn define(compiled: &Compiled, module: &mut dyn Module) -> Result<Vec<FuncId
 pub fn most_bytes(compiled: &Compiled) -> usize {
     const VENEER: usize = 32;
     const LARGEST_PAGE: usize = 64 << 10;
-    let sizes = compiled.functions.iter().map(|it| it.code.len() + VENEER * it.relocations.len());
+    let sizes = compiled.functions.iter().map(|it| it.code.len() + VENEER * it.calls.len());
     2 * sizes.map(|size| size + LOOP_ALIGNMENT as usize).sum::<usize>() + 2 * LARGEST_PAGE
 }
 

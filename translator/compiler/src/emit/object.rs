@@ -27,13 +27,12 @@ pub fn object(
     let isa = target.isa(!target.is_windows(), &settings.tuning)?;
     // A compiled executable has no label inside a function, so without its source a function's name says all.
     let extra = if image.source_map.files.is_empty() { Extra::Nothing } else { Extra::Lines };
-    let (tables, compiled) =
-        Compiler { image, settings: &settings, isa: &*isa, extra, threads: 0, progress }.whole_program()?;
+    let (tables, compiled) = Compiler { extra, progress, ..Compiler::new(image, &settings, &*isa) }.whole_program()?;
     let builder = ObjectBuilder::new(isa, "program", cranelift_module::default_libcall_names());
     let mut object = ObjectModule::new(builder.map_err(Error::internal)?);
     let registers = module::data(&mut object, "mariner_registers", vec![0; module::POINTER_BYTES])?;
     let ids = module::define(&compiled, &mut object)?;
-    let payload = Payload { image: image.clone(), tables, increment: compiled.increment, launch };
+    let payload = Payload { image: image.clone(), tables, functions: compiled.described, launch };
     let payload = postcard::to_allocvec(&payload).map_err(Error::internal)?;
     let length = payload.len() as i64;
     let table = module::pointers(&mut object, "mariner_functions", &ids)?;

@@ -27,7 +27,17 @@ impl<T: Send + 'static> Job<T> {
         Self { result: ManuallyDrop::new(result), forks: process::forks() }
     }
 
-    pub fn result_within(&self, time: Duration) -> Option<Result<T, Error>> {
+    pub fn result(&self) -> Option<Result<T, Error>> {
+        self.result_within(Duration::ZERO)
+    }
+
+    /// A job that takes longer than `patience` is given up on, and its thread is left to end by itself.
+    pub fn wait(&self, patience: Duration) -> Result<T, Error> {
+        let late = || Err(Error::Internal(format!("translating took more than {patience:?}")));
+        self.result_within(patience).unwrap_or_else(late)
+    }
+
+    fn result_within(&self, time: Duration) -> Option<Result<T, Error>> {
         match self.result.recv_timeout(time) {
             Ok(result) => Some(result),
             Err(RecvTimeoutError::Timeout) => None,

@@ -4,14 +4,14 @@
 //! takes much more than twice as long as it had to. The work is begun early on another core, but taken up at that same
 //! step, so that how a run ends never depends on timing.
 //!
-//! An executable is too large for that. Its hot procedures are translated in increments, each once, on another thread
-//! while the run goes on.
+//! An executable is too large for that, and is translated in [`increments`].
 
 pub mod benchmark;
+mod cache;
+mod increments;
 mod job;
 mod selection;
 pub mod stats;
-mod work;
 
 use std::sync::Arc;
 use std::thread;
@@ -23,21 +23,16 @@ use mariner_runtime::linux::Demands;
 use mariner_runtime::native::Profile;
 use mariner_runtime::{Ending, Machine};
 
+pub use self::cache::Cache;
+use self::increments::Increments;
 use self::job::Job;
-use self::selection::Selection;
-use self::work::{Done, Work};
 use crate::emit::Translation;
-use crate::guest::linux::Survey;
 use crate::options::{Error, Options, Settings, Tuning};
 
 /// Translating a word of source takes about as long as interpreting this many steps.
 const STEPS_PER_SOURCE_WORD: u64 = 4_000;
 /// A run that has come this far gains from translation, however large the program is.
 const LONGEST_WAIT: u64 = 100_000_000;
-/// A procedure is translated once it has cost this many steps for each of its words: when another core is free to do
-/// that, and when the run must wait.
-const STEPS_PER_WORD_IN_BACKGROUND: u64 = 10;
-const STEPS_PER_WORD_IN_FOREGROUND: u64 = 500;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
@@ -59,9 +54,9 @@ pub struct Tiered<'a> {
     timeout: Option<Duration>,
     /// Its budget is the steps until the next decision, and `None` once there will be no other.
     profile: Profile,
-    job: Option<Job<Done>>,
-    survey: Option<Arc<Survey>>,
-    selection: Selection,
+    cache: Option<Cache>,
+    whole: Option<Job<Translation>>,
+    increments: Option<Increments>,
     translation: Option<Translation>,
     failure: Option<Error>,
 }
@@ -84,9 +79,9 @@ impl<'a> Tiered<'a> {
             settings: Settings::for_memory(image, options, tuning),
             timeout: None,
             profile: Profile { budget, ..Profile::default() },
-            job: None,
-            survey: None,
-            selection: Selection::default(),
+            cache: None,
+            whole: None,
+            increments: None,
             translation: None,
             failure: None,
         }
@@ -96,6 +91,11 @@ impl<'a> Tiered<'a> {
     /// than `timeout` is given up on, and its thread is left to end by itself.
     pub fn translating_within(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Keeps an executable's increments for its next run.
+    pub fn caching_in(self, cache: Option<Cache>) -> Self {
+        Self { cache, ..self }
     }
 
     pub fn translation(&self) -> Option<&Translation> {
@@ -141,16 +141,17 @@ impl<'a> Tiered<'a> {
         if is_new && !self.translation.as_ref().is_some_and(|translation| translation.tables().meets(demands)) {
             options.polls |= demands.polls;
             options.exact_state |= demands.exact_faults;
-            (self.translation, self.job, self.selection) = Default::default();
+            (self.translation, self.whole, self.increments) = Default::default();
         }
     }
 
     /// Gives the steps until the next decision.
     fn advance_whole(&mut self) -> Result<Option<u64>, Error> {
         let is_first_decision = self.shared_image.is_none();
-        let work = self.work();
-        if self.job.is_none() && !(is_first_decision && self.timeout.is_some() && self.choice == Choice::Automatic) {
-            self.job = Some(Job::start(move || work.whole()));
+        let (image, settings) = (self.shared_image(), self.settings.clone());
+        self.whole.take_if(|job| job.is_lost());
+        if self.whole.is_none() && !(is_first_decision && self.timeout.is_some() && self.choice == Choice::Automatic) {
+            self.whole = Some(Job::start(move || Translation::of_whole(&image, &settings)));
         }
         if is_first_decision && self.choice == Choice::Automatic {
             let words = match &self.image.program {
@@ -159,63 +160,24 @@ impl<'a> Tiered<'a> {
             };
             return Ok(Some(LONGEST_WAIT.min(STEPS_PER_SOURCE_WORD * words as u64)));
         }
-        self.wait_for_job().map(|()| None)
+        self.translation = self.whole.take().map(|job| job.wait(self.timeout.unwrap_or(Duration::MAX))).transpose()?;
+        Ok(None)
     }
 
     fn advance_increments(&mut self) -> Result<Option<u64>, Error> {
-        self.job.take_if(|job| job.is_lost());
-        if let Some(result) = self.job.as_ref().and_then(|job| job.result_within(Duration::ZERO)) {
-            self.take_up(result?);
-        }
-        if self.job.is_none() {
-            self.job = self.start_increment();
-        }
-        if self.timeout.is_some() {
-            self.wait_for_job()?;
+        let image = self.shared_image();
+        let increments = self.increments.get_or_insert_with(|| {
+            let cores = if self.timeout.is_some() { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
+            Increments::start(image, &self.settings, cores - 1, self.cache.clone())
+        });
+        if let Some(larger) = increments.advance(&mut self.profile, self.timeout)? {
+            self.translation = Some(larger);
         }
         Ok(Some(self.settings.tuning.period))
     }
 
-    fn start_increment(&mut self) -> Option<Job<Done>> {
-        let work = self.work();
-        let Some(survey) = self.survey.clone() else { return Some(Job::start(move || work.survey())) };
-        let usual = if work.spare_cores > 0 { STEPS_PER_WORD_IN_BACKGROUND } else { STEPS_PER_WORD_IN_FOREGROUND };
-        let steps_per_word = self.settings.tuning.steps_per_word.unwrap_or(usual);
-        let procedures = self.selection.next(&mut self.profile, &survey, steps_per_word);
-        (!procedures.is_empty()).then(|| Job::start(move || work.increment(&survey, procedures)))
-    }
-
-    fn work(&mut self) -> Work {
-        static CORES: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-        let image = self.shared_image.get_or_insert_with(|| Arc::new(self.image.clone())).clone();
-        Work {
-            image,
-            settings: self.settings.clone(),
-            spare_cores: if self.timeout.is_some() { 0 } else { *CORES - 1 },
-        }
-    }
-
-    fn wait_for_job(&mut self) -> Result<(), Error> {
-        let (Some(job), timeout) = (self.job.take(), self.timeout.unwrap_or(Duration::MAX)) else { return Ok(()) };
-        let late = || Err(Error::Internal(format!("translating took more than {timeout:?}")));
-        job.result_within(timeout).unwrap_or_else(late).map(|done| self.take_up(done))
-    }
-
-    fn take_up(&mut self, done: Done) {
-        self.job = None;
-        match done {
-            Done::Survey(survey) => self.survey = Some(Arc::new(survey)),
-            Done::Increments { tables, procedures, increments } => {
-                self.selection.note_translated(&procedures);
-                for loaded in increments {
-                    match &mut self.translation {
-                        Some(translation) => translation.add(loaded),
-                        None => self.translation = Some(Translation::starting_with(self.image, tables.clone(), loaded)),
-                    }
-                }
-            }
-        }
+    fn shared_image(&mut self) -> Arc<Image> {
+        self.shared_image.get_or_insert_with(|| Arc::new(self.image.clone())).clone()
     }
 
     fn classes(&self) -> &[u8] {

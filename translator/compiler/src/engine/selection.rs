@@ -1,55 +1,57 @@
 //! Chooses the procedures of an executable that the next increment translates, from what has been interpreted.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use mariner_runtime::image::Address;
 use mariner_runtime::native::Profile;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::guest::linux::Survey;
 
 /// Leaving translated code and coming back takes about as long as interpreting this many steps.
 const STEPS_IN_A_HAND_OVER: u64 = 40;
-/// An increment ends at about this many words, so that the hottest code need not wait for the rest.
-const MOST_WORDS: u64 = 3000;
+/// Linking this many words again takes about as long as translating one.
+const LINKED_PER_TRANSLATED: u64 = 100;
+/// An increment ends at about this many words, so that the hottest code need not wait for the rest. It may be longer by
+/// a sixteenth of all before it, which keeps the time for linking linear.
+const WORDS: u64 = 2000;
 
-/// Procedures are named by their starts.
+/// What each procedure that is still interpreted has cost so far, in steps, by its start.
 #[derive(Default)]
-pub struct Selection {
-    /// What each has cost so far, in interpreted steps.
-    costs: FxHashMap<Address, u64>,
-    translated: FxHashSet<Address>,
-}
+pub struct Selection(FxHashMap<Address, u64>);
 
 impl Selection {
-    pub fn note_translated(&mut self, procedures: &[Address]) {
-        self.translated.extend(procedures);
-        procedures.iter().for_each(|start| _ = self.costs.remove(start));
-    }
-
-    /// Takes the profile's samples. Gives, in order, those that have cost most for their size, and at least
-    /// `steps_per_word`.
-    pub fn next(&mut self, profile: &mut Profile, survey: &Survey, steps_per_word: u64) -> Vec<Address> {
+    /// Takes the profile's samples.
+    pub fn charge(&mut self, profile: &mut Profile, survey: &Survey, translated: &BTreeSet<Address>) {
         for (pc, samples) in profile.samples.drain() {
-            if let Some(procedure) = survey.procedure_holding(pc).filter(|it| !self.translated.contains(&it.start)) {
-                *self.costs.entry(procedure.start).or_default() += samples.steps + STEPS_IN_A_HAND_OVER * samples.count;
+            if let Some(procedure) = survey.procedure_holding(pc).filter(|it| !translated.contains(&it.start)) {
+                *self.0.entry(procedure.start).or_default() += samples.steps + STEPS_IN_A_HAND_OVER * samples.count;
             }
         }
-        let rated = self.costs.iter().filter_map(|(&start, &cost)| {
+    }
+
+    /// The starts of those that have cost most for their size, and at least `steps_per_word`, and their size in words.
+    /// `None` until they have also paid for linking the `earlier_words` again.
+    pub fn take(&mut self, survey: &Survey, steps_per_word: u64, earlier_words: u64) -> Option<(Vec<Address>, u64)> {
+        let rated = self.0.iter().filter_map(|(&start, &cost)| {
             let words = u64::from(survey.procedure_holding(start)?.end.0 - start.0) / 4;
-            (cost >= steps_per_word * words).then_some((Reverse(cost / words), start, words))
+            (cost >= steps_per_word * words).then_some((Reverse(cost / words), start, words, cost))
         });
         let mut worthy: Vec<_> = rated.collect();
         worthy.sort_unstable();
-        let (mut chosen, mut room) = (Vec::new(), MOST_WORDS);
-        for (_, start, words) in worthy {
-            if room == 0 {
+        let (mut chosen, mut all_words, mut all_costs) = (Vec::new(), 0, 0);
+        for (_, start, words, cost) in worthy {
+            if all_words >= WORDS + earlier_words / 16 {
                 break;
             }
             chosen.push(start);
-            room = room.saturating_sub(words);
+            (all_words, all_costs) = (all_words + words, all_costs + cost);
         }
-        chosen.sort_unstable();
-        chosen
+        if all_costs <= steps_per_word * earlier_words / LINKED_PER_TRANSLATED {
+            return None;
+        }
+        chosen.iter().for_each(|start| _ = self.0.remove(start));
+        Some((chosen, all_words))
     }
 }

@@ -163,10 +163,12 @@ impl Builder<'_> {
         &self.plan.graph[self.number].steps
     }
 
-    /// Ends the block by handing the step to the interpreter.
+    /// Ends the block by handing the step to the interpreter. It may fault, and a handler may read any register.
     pub fn interpret(&mut self) {
         let uncharged = std::mem::replace(&mut self.uncharged, self.step.1);
-        self.leave_at(self.step.0);
+        let pc = self.this_step();
+        self.note_constant(Variable::JUMPED_FROM, 0);
+        self.deoptimise(pc, self.plan.live_anywhere);
         self.uncharged = uncharged;
     }
 

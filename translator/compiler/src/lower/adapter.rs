@@ -5,12 +5,15 @@ use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use target_lexicon::Architecture;
 
+use mariner_runtime::native::TextSpan;
+
+use super::calls::look_up_entry;
 use super::context::{TRUSTED, slot};
 use super::{signature, type_of};
 use crate::ir::{Variable, Variables};
 use crate::recover::guest::Convention;
 
-/// Makes a function of one block. `body` is given the parameters, and gives the results.
+/// Makes a function with one return. `body` is given the parameters, and gives the results.
 fn define(
     isa: &dyn TargetIsa,
     output: &mut clif::Function,
@@ -64,14 +67,23 @@ pub fn adapter(isa: &dyn TargetIsa, convention: Convention, output: &mut clif::F
     });
 }
 
-/// What the table of entries has for an address with no function. It returns that address with every register as it was,
-/// so its caller deoptimises, unless that is where the caller expected a return.
-pub fn miss(isa: &dyn TargetIsa, standard: Convention, output: &mut clif::Function) {
+/// Stands in for the function at an address that has none, in the table of entries and in direct calls. The caller may
+/// only have guessed that address, so this goes to the function that was meant if there is one. If not, it returns the
+/// address with every register as it was. Its caller then deoptimises, unless that is where it expected a return.
+pub fn miss(isa: &dyn TargetIsa, standard: Convention, span: TextSpan, output: &mut clif::Function) {
     output.signature = signature(standard);
     define(isa, output, |builder, params| {
         let base = params[0];
+        let position = standard.params.iter().position(|it| it == Variable::TARGET);
+        let target = params[1 + position.expect("the standard convention passes it")];
+        let (function, is_translated) = look_up_entry(builder, span, base, target);
+        let [found, missing] = [(); 2].map(|()| builder.create_block());
+        builder.ins().brif(is_translated, found, &[], missing, &[]);
+        builder.switch_to_block(found);
+        let signature = builder.import_signature(signature(standard));
+        builder.ins().return_call_indirect(signature, function, params);
+        builder.switch_to_block(missing);
         store(builder, base, standard.params, &params[1..]);
-        let target = builder.ins().load(types::I32, TRUSTED, base, slot(Variable::TARGET));
         load(builder, base, target, standard.results)
     });
 }

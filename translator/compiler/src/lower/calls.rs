@@ -4,7 +4,9 @@ use cranelift_codegen::ir::{
     self as clif, AbiParam, ExtFuncData, ExternalName, InstBuilder, Signature, UserExternalName, types,
 };
 
+use cranelift_frontend::FunctionBuilder;
 use mariner_runtime::image::Address;
+use mariner_runtime::native::TextSpan;
 
 use super::context::{self, TRUSTED};
 use super::{Lowering, signature};
@@ -42,7 +44,10 @@ impl Lowering<'_> {
         let passed = [vec![self.base], self.values(passed)].concat();
         let (signature, address) = match callee {
             Callee::Direct(entry) => return (Destination::Direct(self.import(entry)), passed),
-            Callee::Indirect => (signature(self.around.plan.standard), self.look_up_entry(args[0])),
+            Callee::Indirect => (signature(self.around.plan.standard), {
+                let target = self.value(args[0]);
+                look_up_entry(&mut self.builder, self.around.span, self.base, target).0
+            }),
             Callee::Service(_) => self.runtime_function(context::SERVICE),
             Callee::ReadFloatStatus => self.runtime_function(context::READ_FLOAT_STATUS),
             Callee::WriteFloatStatus => self.runtime_function(context::WRITE_FLOAT_STATUS),
@@ -57,28 +62,6 @@ impl Lowering<'_> {
         (signature, self.builder.ins().load(types::I64, TRUSTED, self.base, field))
     }
 
-    /// The index is computed as by `TextSpan::index`, so no address reads past the table.
-    fn look_up_entry(&mut self, address: Value) -> clif::Value {
-        let span = self.around.span;
-        let offset = match self.function.as_constant(address) {
-            Some(constant) => self.builder.ins().iconst(types::I64, 8 * span.index(Address(constant as u32)) as i64),
-            None => {
-                let address = self.value(address);
-                let distance = self.builder.ins().iadd_imm_s(address, i64::from(span.start.0.wrapping_neg() as i32));
-                let index = self.builder.ins().rotr_imm_u(distance, i64::from(span.alignment_bits));
-                let end = self.builder.ins().iconst(types::I32, i64::from(span.length));
-                let index = self.builder.ins().umin(index, end);
-                let index = self.builder.ins().uextend(types::I64, index);
-                self.builder.ins().ishl_imm_u(index, 3)
-            }
-        };
-        let table = self.builder.ins().load(types::I64, TRUSTED, self.base, context::ENTRIES);
-        let word = self.builder.ins().iadd(table, offset);
-        let distance = self.builder.ins().load(types::I64, TRUSTED, word, 0);
-        let miss = self.builder.ins().load(types::I64, TRUSTED, self.base, context::MISS);
-        self.builder.ins().iadd(distance, miss)
-    }
-
     /// A function's name is the guest address that it is entered at, which `emit` resolves.
     fn import(&mut self, entry: Address) -> clif::FuncRef {
         let (plan, function) = (self.around.plan, &mut *self.builder.func);
@@ -88,4 +71,25 @@ impl Lowering<'_> {
             function.import_function(ExtFuncData { name, signature, colocated: true, patchable: false })
         })
     }
+}
+
+/// Gives the function that the table of entries has for a guest address, and a value that is zero if that is the stand-in.
+/// The index is computed as by `TextSpan::index`, so no address reads past the table.
+pub(super) fn look_up_entry(
+    builder: &mut FunctionBuilder,
+    span: TextSpan,
+    base: clif::Value,
+    address: clif::Value,
+) -> (clif::Value, clif::Value) {
+    let distance = builder.ins().iadd_imm_s(address, i64::from(span.start.0.wrapping_neg() as i32));
+    let index = builder.ins().rotr_imm_u(distance, i64::from(span.alignment_bits));
+    let end = builder.ins().iconst(types::I32, i64::from(span.length));
+    let index = builder.ins().umin(index, end);
+    let index = builder.ins().uextend(types::I64, index);
+    let offset = builder.ins().ishl_imm_u(index, 3);
+    let table = builder.ins().load(types::I64, TRUSTED, base, context::ENTRIES);
+    let word = builder.ins().iadd(table, offset);
+    let distance = builder.ins().load(types::I64, TRUSTED, word, 0);
+    let miss = builder.ins().load(types::I64, TRUSTED, base, context::MISS);
+    (builder.ins().iadd(distance, miss), distance)
 }

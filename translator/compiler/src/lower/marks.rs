@@ -14,6 +14,7 @@ use crate::ir::{Function, PlaceId};
 const TRAP_CODES: usize = 250;
 
 /// The guest instruction that the code from `offset` on is for.
+#[derive(Clone)]
 pub struct Line {
     pub offset: u32,
     pub pc: Address,

@@ -57,19 +57,17 @@ fn text_of(executable: &Executable) -> Text<'_> {
     Text { segments, far_branches: &NONE, has_delay_slots: true, is_release_2: true, byte_order }
 }
 
-/// What the procedures of one increment share.
+/// What the procedures share.
 pub struct Program<'a> {
     executable: &'a Executable,
     text: Text<'a>,
     survey: &'a Survey,
-    /// The starts of the increment's procedures, in order.
-    linked: &'a [Address],
     memory: MemoryMap,
     may_inline: bool,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(executable: &'a Executable, survey: &'a Survey, settings: &Settings, linked: &'a [Address]) -> Self {
+    pub fn new(executable: &'a Executable, survey: &'a Survey, settings: &Settings) -> Self {
         // Pages come and go, so only the stack is sure to be there. Exact code must not keep its words in registers.
         let stack = Some(linux::STACK).filter(|_| !settings.options.exact_state);
         let memory = MemoryMap {
@@ -80,11 +78,7 @@ impl<'a> Program<'a> {
             may_be_shared: true,
             byte_order: executable.byte_order,
         };
-        Self { executable, text: text_of(executable), survey, linked, memory, may_inline: !settings.options.debuggable }
-    }
-
-    fn link(&self, callee: Option<Address>) -> Option<Address> {
-        callee.filter(|callee| self.linked.binary_search(callee).is_ok())
+        Self { executable, text: text_of(executable), survey, memory, may_inline: !settings.options.debuggable }
     }
 
     /// Where a call or a jump most likely leads, if that is one address.
@@ -178,7 +172,7 @@ impl Guest for Procedure<'_> {
     fn step(&self, pc: Address) -> Step {
         let program = self.program;
         if !self.range.contains(&pc) && !self.inlined.holds(pc) {
-            return Step { linked_to: program.link(Some(pc)), ..Step::new(Flow::Elsewhere, pc.offset(4)) };
+            return Step { linked_to: Some(pc), ..Step::new(Flow::Elsewhere, pc.offset(4)) };
         }
         let mut step = mips::step(program.text, pc, |jump| self.flow(pc, jump));
         match program.text.instruction(pc) {
@@ -187,7 +181,7 @@ impl Guest for Procedure<'_> {
                 step.reads = step.writes | linux::registers_read().into();
             }
             Some(jump) if matches!(step.flow, Flow::IndirectCall(_) | Flow::IndirectTailCall) => {
-                step.linked_to = program.link(program.callee(pc, jump));
+                step.linked_to = program.callee(pc, jump);
             }
             _ => {}
         }
