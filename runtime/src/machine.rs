@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::image::{Address, Image, Program};
+use crate::image::{Address, ByteOrder, Image, Program};
 use crate::{Ending, Host, linux, marie, mips};
 
 #[allow(clippy::large_enum_variant, reason = "a run has one machine, and it does not move")]
@@ -123,6 +123,10 @@ impl Machine {
             Self::Linux(process) => Some(process),
             Self::Marie(_) => None,
         }
+    }
+
+    pub fn byte_order(&self) -> ByteOrder {
+        if let Self::Linux(process) = self { process.memory.byte_order } else { ByteOrder::Little }
     }
 
     /// The word at an aligned address, read without any effect on the machine.

@@ -1,9 +1,11 @@
 //! Compiled MIPS executables: our own C and C++ programs, through Debian's cross compiler.
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
+use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
 
-use crate::support::{Outcome, Scratch, outcome, repository};
+use crate::support::{MARINER, Outcome, Process, Scratch, files_under, outcome, repository};
 use crate::tools::has_tools;
 
 const COMPILER: &str = "mipsel-linux-gnu-g++";
@@ -78,15 +80,17 @@ fn files_stay_in_the_sandbox_and_a_missing_call_gets_one_note() {
     let run = |folder: &str, seed| {
         scratch.write(&format!("{folder}/other"), "");
         std::os::unix::fs::symlink(scratch.path("secret"), scratch.path(&format!("{folder}/link"))).unwrap();
+        std::os::unix::fs::symlink("../..", scratch.path(&format!("{folder}/up"))).unwrap();
         scratch.mariner(&format!("run --sandbox {folder} --seed {seed} a.out"), "")
     };
     let ran = run("first", 1);
     let expected = "mkdir: done\nagain: File exists\nworld\nhello\nrename: done\nchdir: done\nstat: done\n12 1\n\
         . .. two rmdir: Directory not empty\nunlink: done\nmissing: No such file or directory\n\
         outside: Permission denied\nlink: Permission denied\ncreate: Permission denied\nremove: Permission denied\n0\n\
-        fork: Function not implemented\nfork: Function not implemented\nrandom: done\n";
+        fork: Function not implemented\nfork: Function not implemented\nrandom: done\n\
+        rename: done\nrenamed link: Permission denied\nabove a descriptor: Permission denied\nsymlink: Operation not permitted\n";
     assert_eq!((ran.status, ran.stdout.as_str()), (0, expected));
-    assert_eq!(ran.stderr.matches("no system call `clone`").count(), 1, "{}", ran.stderr);
+    assert_eq!(ran.stderr.matches("cannot start another here, so `clone` fails").count(), 1, "{}", ran.stderr);
     assert_eq!((scratch.read("secret").as_str(), scratch.path("made").exists()), ("kept", false));
     assert_eq!(run("second", 1).stderr, ran.stderr);
     assert_ne!(run("third", 2).stderr, ran.stderr);
@@ -119,6 +123,80 @@ fn a_fault_names_its_cause_its_function_and_its_line() {
     }
     let aborted = scratch.mariner("run a.out", "7");
     assert!(aborted.status == 134 && aborted.stderr.contains("called from faults.c:24"), "{}", aborted.stderr);
+    let native = outcome(&mut Command::new(scratch.path("native")), "8");
+    for ran in [scratch.mariner("run a.out", "8"), scratch.mariner("run --native a.out", "8")] {
+        let names = ["in `misbehave`, called from", "in `f`, called from", "in `main`, called from"];
+        assert!(names.iter().all(|it| ran.stderr.contains(it)) && !ran.stderr.contains("give_up"), "{}", ran.stderr);
+    }
+    assert_eq!(native.status, 134);
+}
+
+/// The programs in `tests/executables/linux` print what their system calls give.
+#[test]
+fn system_calls_do_what_they_do_for_the_hosts_own_build() {
+    let compilers = [("gcc", "host"), ("mipsel-linux-gnu-gcc", "little"), ("mips-linux-gnu-gcc", "big")];
+    if !has_tools(&compilers.map(|(compiler, _)| compiler)) {
+        return;
+    }
+    let (scratch, sources) = (Scratch::with(&[]), files_under(&repository().join("tests/executables/linux"), "c"));
+    let path = |name: &str| scratch.path(name).display().to_string();
+    for (compiler, name) in compilers {
+        let flags = ["-O2", "-w", "-static", "-frounding-math", "-D_FILE_OFFSET_BITS=64", "-lm", "-o", &path(name)];
+        assert_eq!(outcome(Command::new(compiler).args(&sources).args(flags), "").stderr, "");
+    }
+    assert_eq!(scratch.mariner("build little -o built", "").stderr, "");
+    let run = |words: &[&str], part: &str| {
+        let folder = Scratch::with(&[]);
+        outcome(Command::new(words[0]).args(&words[1..]).arg(part).current_dir(folder.path("")), "")
+    };
+    let (little, big) = (path("little"), path("big"));
+    let runs: [(&str, &[&str]); 6] = [
+        ("all", &[MARINER, "run", "--interpret", &little]),
+        ("all", &[MARINER, "run", "--interpret", &big]),
+        ("all", &[MARINER, "run", &little]),
+        ("all", &[MARINER, "run", &big]),
+        ("all", &[&path("built")]),
+        ("alone", &[MARINER, "run", &little, "--sandbox", "."]),
+    ];
+    for (part, words) in runs {
+        let (expected, found) = (run(&[&path("host")], part), run(words, part));
+        expected
+            .stdout
+            .lines()
+            .zip(found.stdout.lines())
+            .for_each(|(expected, line)| assert_eq!(line, expected, "{words:?}"));
+        assert_eq!((found.status, found.stdout.len()), (3, expected.stdout.len()), "{words:?}: {}", found.stderr);
+    }
+    // The grader's clock is virtual.
+    scratch.write("expected", run(&[&path("host")], "alone").stdout);
+    scratch.write(
+        "suite.toml",
+        "[[case]]\nname = \"alone\"\nargs = [\"alone\"]\nstdout_file = \"expected\"\nstatus = 3\n",
+    );
+    let graded = scratch.mariner("test suite.toml little", "");
+    assert_eq!(graded.status, 0, "{graded:?}");
+}
+
+#[test]
+fn what_the_host_has_no_twin_of_works_too() {
+    let Some(scratch) = compiled("particular.c", "-static -O1 -Wl,-z,max-page-size=4096") else { return };
+    let expected = "127 halvings\ntrapped 1\nskipped to 5\npatched 7\nthread 1, socket 1\n-l --count \n";
+    for engine in ["--interpret", "--native"] {
+        let ran = scratch.mariner(&format!("run a.out {engine} -l --count"), "");
+        assert_eq!((ran.status, ran.stdout.as_str()), (0, expected), "{engine}: {}", ran.stderr);
+        assert!(ran.stderr.contains("does not run threads") && ran.stderr.contains("has no sockets"), "{}", ran.stderr);
+    }
+
+    let mut command = Command::new(MARINER);
+    command.args(["run", "--interpret", "a.out"]).current_dir(scratch.path(""));
+    let mut waiting = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let _input = waiting.stdin.take();
+    waiting.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    waiting.signal(libc::SIGINT);
+    let ended = waiting.finish();
+    assert!(
+        ended.status.signal() == Some(libc::SIGINT) && String::from_utf8_lossy(&ended.stderr).contains("interrupted")
+    );
 }
 
 #[test]
@@ -164,10 +242,9 @@ fn other_files_are_refused_with_the_cause_and_advice() {
         );
     };
     let whole = std::fs::read(scratch.path("a.out")).unwrap();
-    let patches: [(usize, &[u8], &str); 6] = [
+    let patches: [(usize, &[u8], &str); 5] = [
         (18, &[62], "another processor"),
         (4, &[2], "64-bit"),
-        (5, &[2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 8], "big-endian"),
         (39, &[0x90], "release 6"),
         (39, &[0x74], "MIPS16"),
         (24, &[0, 0, 0, 0], "entry point"),

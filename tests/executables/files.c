@@ -44,6 +44,10 @@ int main(void) {
     say("fork", fork());
     unsigned random = 0;
     say("random", getrandom(&random, sizeof random, 0));
+    say("rename", rename("../up", "up"));
+    say("renamed link", open("up", O_RDONLY | O_DIRECTORY));
+    say("above a descriptor", openat(open("..", O_RDONLY), "..", O_RDONLY));
+    say("symlink", symlink("../../secret", "planted"));
     fprintf(stderr, "%u %d\n", random, time(NULL) > 1700000000);
     return 0;
 }

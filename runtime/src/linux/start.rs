@@ -27,7 +27,8 @@ impl Process {
             host,
             fingerprint: executable.fingerprint(),
             text: DecodedText::new(executable),
-            is_translation_void: false,
+            // The translator lifts only little-endian loads and stores.
+            is_translation_void: executable.byte_order == crate::image::ByteOrder::Big,
             event: None,
             held: None,
         };

@@ -1,7 +1,7 @@
 //! A program's labels, and their data as the type that it was declared with.
 
 use mariner_assembler::assemble::mips_declarations;
-use mariner_runtime::image::{Address, Image, Program, Symbol, SymbolKind};
+use mariner_runtime::image::{Address, ByteOrder, Image, Program, Symbol, SymbolKind};
 use mariner_runtime::{Machine, java};
 use rustc_hash::FxHashMap;
 
@@ -44,8 +44,9 @@ impl Declared {
     }
 
     /// `bytes` are those of one value.
-    fn number(self, bytes: &[u8]) -> f64 {
-        let bits = bytes.iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(*byte));
+    fn number(self, bytes: &[u8], order: ByteOrder) -> f64 {
+        let append = |bits, byte: &u8| bits << 8 | u64::from(*byte);
+        let bits = if order == ByteOrder::Big { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
         match self {
             Self::Doubles => f64::from_bits(bits),
             Self::Floats => f32::from_bits(bits as u32).into(),
@@ -96,14 +97,18 @@ impl<'a> Declarations<'a> {
     pub fn first_number(&self, image: &Image, machine: &Machine, name: &str) -> Option<f64> {
         let symbol = image.symbols.named(name)?;
         let declared = self.of(symbol);
-        bytes_from(machine, symbol.address).get(..declared.width()).map(|bytes| declared.number(bytes))
+        bytes_from(machine, symbol.address)
+            .get(..declared.width())
+            .map(|bytes| declared.number(bytes, machine.byte_order()))
     }
 
     pub fn label(&self, machine: &Machine, symbol: &Symbol) -> Label {
         let (declared, start, size) = (self.of(symbol), symbol.address, symbol.size as usize);
         let contents = match machine {
             _ if declared == Declared::Code => String::new(),
-            Machine::Mips(_) | Machine::Linux(_) => contents(declared, bytes_from(machine, start), size),
+            Machine::Mips(_) | Machine::Linux(_) => {
+                contents(declared, bytes_from(machine, start), size, machine.byte_order())
+            }
             Machine::Marie(machine) => {
                 list(machine.memory.iter().skip(start.0 as usize).take(size).map(|word| (*word as i16).to_string()))
             }
@@ -112,7 +117,6 @@ impl<'a> Declarations<'a> {
     }
 }
 
-/// `bytes` go on past the label's `size`.
 fn bytes_from(machine: &Machine, start: Address) -> &[u8] {
     match machine {
         Machine::Mips(machine) => machine.memory.bytes_from(start),
@@ -121,7 +125,8 @@ fn bytes_from(machine: &Machine, start: Address) -> &[u8] {
     }
 }
 
-fn contents(declared: Declared, bytes: &[u8], size: usize) -> String {
+/// `bytes` go on past the label's `size`.
+fn contents(declared: Declared, bytes: &[u8], size: usize, order: ByteOrder) -> String {
     let own = &bytes[..size.min(bytes.len())];
     let string = own.split(|byte| *byte == 0).next().unwrap_or_default();
     // Space has no type, but what a syscall has read into it is plain to see.
@@ -131,7 +136,7 @@ fn contents(declared: Declared, bytes: &[u8], size: usize) -> String {
         return format!("{text:?}{}", if string.len() > MOST_CHARACTERS { "..." } else { "" });
     }
     let declared = if declared == Declared::Space && size < 4 { Declared::Bytes } else { declared };
-    list(own.chunks_exact(declared.width()).map(|value| declared.show(declared.number(value))))
+    list(own.chunks_exact(declared.width()).map(|value| declared.show(declared.number(value, order))))
 }
 
 fn list(mut values: impl Iterator<Item = String>) -> String {

@@ -2,6 +2,8 @@
 
 /// One file, and all the files of a program together.
 pub const SOURCE_BYTES: usize = 16 << 20;
+/// The file of a compiled executable, which is mostly data and debug information.
+pub const EXECUTABLE_BYTES: usize = 1 << 30;
 pub const LINES: usize = 1_000_000;
 pub const FILES: usize = 1000;
 pub const INCLUDE_DEPTH: usize = 64;

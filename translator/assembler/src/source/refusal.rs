@@ -31,7 +31,8 @@ refusals! {
     NO_ENTRY "an executable whose entry point is not in its code" "link it with a `main`, or a `__start`";
     FOREIGN "an executable for another processor than MIPS" RECOMPILE;
     WIDE "an executable for 64-bit MIPS" RECOMPILE;
-    BIG_ENDIAN "an executable for big-endian MIPS" RECOMPILE;
+    HUGE "an executable of more than 1 GiB" "strip it, and keep large data in a file of its own";
+    MUCH_CODE "an executable whose code spans more than 128 MiB" "link it with `--gc-sections`, and with the usual linker script";
     OBJECT "an object file, not an executable" "link it: `mipsel-linux-gnu-gcc -static FILE.o`";
     DYNAMIC "a dynamically linked executable, or a shared library" "link it with `-static`";
     OTHER "an ELF file, but not an executable" RECOMPILE;

@@ -10,7 +10,7 @@ use super::limits;
 
 /// The files that an assembler can reach.
 pub trait FileStore {
-    /// A whole file, unless it is larger than [`limits::SOURCE_BYTES`].
+    /// A whole file, unless it is larger than [`limits::SOURCE_BYTES`], or for an ELF file [`limits::EXECUTABLE_BYTES`].
     fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError>;
 
     /// The files and folders in `folder`, each joined to it, by name.
@@ -33,13 +33,16 @@ impl FileStore for Disk {
         if metadata.is_dir() {
             return Err(ReadError::Folder);
         }
-        if metadata.len() > limits::SOURCE_BYTES as u64 {
-            return Err(ReadError::TooLarge);
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        (&file).take(object::elf::ELFMAG.len() as u64).read_to_end(&mut bytes)?;
+        let (limit, error) = size_limit(&bytes);
+        if metadata.len() > limit as u64 {
+            return Err(error);
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        bytes.reserve(metadata.len() as usize);
         // A pipe has no length, so the limit is checked again.
-        File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > limits::SOURCE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
+        file.take(limit as u64).read_to_end(&mut bytes)?;
+        if bytes.len() > limit { Err(error) } else { Ok(bytes) }
     }
 
     fn entries(&self, folder: &Path) -> Vec<PathBuf> {
@@ -98,10 +101,19 @@ impl InMemory {
     }
 }
 
+/// The most bytes that a file which starts so may have, and the error if it has more.
+fn size_limit(start: &[u8]) -> (usize, ReadError) {
+    match start.starts_with(&object::elf::ELFMAG) {
+        true => (limits::EXECUTABLE_BYTES, super::Refusal::HUGE.into()),
+        false => (limits::SOURCE_BYTES, ReadError::TooLarge),
+    }
+}
+
 impl FileStore for InMemory {
     fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         let bytes = self.contents(path)?;
-        if bytes.len() > limits::SOURCE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes.to_vec()) }
+        let (limit, error) = size_limit(bytes);
+        if bytes.len() > limit { Err(error) } else { Ok(bytes.to_vec()) }
     }
 
     fn entries(&self, folder: &Path) -> Vec<PathBuf> {

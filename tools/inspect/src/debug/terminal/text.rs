@@ -184,7 +184,7 @@ pub fn memory(session: &Session, start: Address, count: u32) -> String {
         let place = printable(&show_address(session.source.image, address));
         let _ = match (word, session.machine()) {
             (Some(word), Machine::Mips(_) | Machine::Linux(_)) => {
-                let letters: String = word.to_le_bytes().map(character).into_iter().collect();
+                let letters: String = session.machine().byte_order().bytes(word).map(character).into_iter().collect();
                 writeln!(text, "{place:<30}  {word:#010x}  {:>11}  |{letters}|", word as i32)
             }
             (Some(word), Machine::Marie(_)) => {

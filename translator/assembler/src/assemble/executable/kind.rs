@@ -13,7 +13,7 @@ const MICROMIPS: u32 = 0x0200_0000;
 const FLOAT_ABI_OFFSET: usize = 7;
 const WIDE_FLOAT_ABIS: [u8; 3] = [4, 6, 7];
 
-/// Refuses all but a static executable for little-endian MIPS32, up to release 2, with the o32 ABI.
+/// Refuses all but a static executable for MIPS32, up to release 2, with the o32 ABI.
 pub fn check(bytes: &[u8]) -> Result<(), Refusal> {
     let refuse = |holds: bool, refusal| if holds { Err(refusal) } else { Ok(()) };
     // Both classes of header begin alike, so the shorter tells the machine of either.
@@ -21,7 +21,6 @@ pub fn check(bytes: &[u8]) -> Result<(), Refusal> {
     let endian = header.endian()?;
     refuse(header.e_machine(endian) != elf::EM_MIPS, Refusal::FOREIGN)?;
     refuse(bytes[CLASS_OFFSET] == elf::ELFCLASS64, Refusal::WIDE)?;
-    refuse(endian == Endianness::Big, Refusal::BIG_ENDIAN)?;
     let (kind, flags) = (header.e_type(endian), header.e_flags(endian));
     refuse(kind == elf::ET_REL, Refusal::OBJECT)?;
     let segments = header.program_headers(endian, bytes)?;

@@ -22,7 +22,10 @@ pub fn source_map(
     let section = |id: gimli::SectionId| {
         let data = file.section_by_name(id.name()).and_then(|section| section.uncompressed_data().ok());
         let bytes = if let Some(Cow::Borrowed(bytes)) = data { bytes } else { &[] };
-        Ok::<_, gimli::Error>(EndianSlice::new(bytes, gimli::LittleEndian))
+        Ok::<_, gimli::Error>(EndianSlice::new(
+            bytes,
+            if file.is_little_endian() { gimli::RunTimeEndian::Little } else { gimli::RunTimeEndian::Big },
+        ))
     };
     let Ok(context) = Dwarf::load(section).and_then(addr2line::Context::from_dwarf) else {
         return SourceMap::default();

@@ -1,4 +1,4 @@
-//! Reads a static Linux executable for little-endian MIPS32 as an image.
+//! Reads a static Linux executable for MIPS32, of either byte order, as an image.
 
 mod kind;
 mod lines;
@@ -7,22 +7,22 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mariner_runtime::image::{
-    Address, Executable, FileId, Image, Mapping, Program, Segment, Symbol, SymbolKind, Symbols,
+    Address, ByteOrder, Executable, FileId, Image, Mapping, Program, Segment, Symbol, SymbolKind, Symbols,
 };
 use mariner_runtime::linux::pages::PAGE_BYTES;
 use mariner_runtime::mips::layout::Region;
 use object::read::elf::{ElfFile32, FileHeader, ProgramHeader};
-use object::{Endianness, LittleEndian, Object, ObjectSection, ObjectSymbol, SectionKind, elf};
+use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind, elf};
 
 use crate::source::{FileStore, ReadError, Refusal};
 
-type File<'a> = ElfFile32<'a, LittleEndian>;
+type File<'a> = ElfFile32<'a, Endianness>;
 
 /// Segments lie between the page that catches null pointers and the room for the heap and the stack.
 const ADDRESSES: Range<u64> = 0x1_0000..0x7000_0000;
 const MOST_SEGMENTS: usize = 64;
 /// From the lowest instruction to the highest.
-const WIDEST_CODE: u32 = 64 << 20;
+const WIDEST_CODE: u32 = 128 << 20;
 /// `$gp` points this far into the global offset table.
 const GLOBAL_POINTER_OFFSET: i32 = 0x7ff0;
 
@@ -47,8 +47,9 @@ pub fn read(path: &Path, bytes: &[u8], store: &dyn FileStore, allowed: Option<&[
 }
 
 fn program(path: &Path, file: &File) -> Result<Executable, Refusal> {
-    let (endian, header) = (LittleEndian, file.elf_header());
+    let (endian, header) = (file.endian(), file.elf_header());
     let mut program = Executable {
+        byte_order: if endian == Endianness::Big { ByteOrder::Big } else { ByteOrder::Little },
         entry: Address(header.e_entry(endian)),
         name: path.display().to_string(),
         program_header_count: header.e_phnum(endian).into(),
@@ -94,12 +95,15 @@ fn program(path: &Path, file: &File) -> Result<Executable, Refusal> {
         writable.iter().map(|it| pages(it.first, it.last)).any(|it| it.start() <= own.end() && own.start() <= it.end())
     };
     for Segment { start, contents } in program.text.extract_if(.., can_change) {
-        program.data.push(Segment { start, contents: contents.into_iter().flat_map(u32::to_le_bytes).collect() });
+        program.data.push(Segment {
+            start,
+            contents: contents.into_iter().flat_map(|word| program.byte_order.bytes(word)).collect(),
+        });
     }
     program.data.sort_by_key(|segment| segment.start);
     let ends = program.text.first().zip(program.text.last());
-    if ends.is_some_and(|(first, last)| last.start.0 - first.start.0 > WIDEST_CODE) {
-        return Err(Refusal::MISPLACED);
+    if ends.is_some_and(|(first, last)| last.start.0 - first.start.0 + 4 * last.contents.len() as u32 > WIDEST_CODE) {
+        return Err(Refusal::MUCH_CODE);
     }
     if !program.mappings.iter().any(|mapping| mapping.is_executable && mapping.region.contains(program.entry)) {
         return Err(Refusal::NO_ENTRY);
@@ -128,7 +132,7 @@ fn split(program: &mut Executable, start: Address, bytes: &[u8], code: Option<Ra
     let (words, after) = rest.split_at(code.len());
     let data = [(start, before), (Address(code.end), after)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
     program.data.extend(data.map(|(start, bytes)| Segment { start, contents: bytes.into() }));
-    let contents: Vec<u32> = words.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let contents: Vec<u32> = words.as_chunks().0.iter().map(|&word| program.byte_order.word(word)).collect();
     program.text.extend((!contents.is_empty()).then_some(Segment { start: Address(code.start), contents }));
 }
 
@@ -136,7 +140,7 @@ fn symbols(file: &File) -> Symbols {
     /// Many symbols can share one long string, so all of them together are bounded.
     const NAME_BYTES: usize = 16 << 20;
     let mut room = NAME_BYTES;
-    let symbol = |symbol: object::read::elf::ElfSymbol32<LittleEndian>| {
+    let symbol = |symbol: object::read::elf::ElfSymbol32<Endianness>| {
         let section = file.section_by_index(symbol.section_index()?).ok().filter(|section| section.address() != 0)?;
         let is_label = matches!(symbol.elf_symbol().st_type(), elf::STT_FUNC | elf::STT_OBJECT | elf::STT_NOTYPE);
         let name = symbol.name().ok().filter(|name| is_label && !name.is_empty())?;
