@@ -59,7 +59,7 @@ impl Process {
     }
 
     /// Executes the `syscall` instruction at the program counter, and moves on from it.
-    pub(crate) fn syscall(&mut self) -> Result<(), Interruption> {
+    pub(super) fn syscall(&mut self) -> Result<(), Interruption> {
         let result = match self.held.take().unwrap_or_else(|| self.perform()) {
             Ok(Reply::Value(value)) => Ok(value),
             Ok(Reply::Pair(first, second)) => {

@@ -54,7 +54,8 @@ pub struct Pages {
     /// The flags that allow a quick read and a quick write. They match no page while all must take the slow way.
     quick: [u8; 2],
     mapped_count: u32,
-    has_files: bool,
+    /// All pages that have ever held a file lie in this range.
+    files: Option<Range<u32>>,
     journal: Option<Journal>,
     /// The pages of the executable's text and of the first stack, and whether each range has changed.
     pub(super) text: Watched,
@@ -88,7 +89,7 @@ impl Pages {
             base,
             quick: [0; 2],
             mapped_count: 0,
-            has_files: false,
+            files: None,
             journal: None,
             text: Watched::default(),
             stack: Watched::default(),
@@ -142,9 +143,11 @@ impl Pages {
 
     /// Notes what mapped pages hold, as [`SHARED`] or [`LOADED`].
     pub(super) fn mark(&mut self, pages: Range<u32>, kind: u8) {
-        let unverified = if kind & FILE == 0 { 0 } else { UNVERIFIED };
-        self.has_files |= kind & FILE != 0;
-        self.set_flags(pages, |old| old | kind | unverified);
+        self.set_flags(pages.clone(), |old| old | kind | if kind & FILE == 0 { 0 } else { UNVERIFIED });
+        if kind & FILE != 0 {
+            let known = self.files.take().unwrap_or(pages.clone());
+            self.files = Some(known.start.min(pages.start)..known.end.max(pages.end));
+        }
     }
 
     /// Has the host map a file at that offset over free pages, or else zeros.
@@ -180,11 +183,8 @@ impl Pages {
 
     /// Some file has become shorter, so any page of a file may now lie past its end.
     pub(super) fn doubt_files(&mut self) {
-        for flags in self.flags.iter().take(if self.has_files { PAGE_COUNT } else { 0 }) {
-            if flags.get() & FILE != 0 {
-                flags.set(flags.get() | UNVERIFIED);
-            }
-        }
+        let pages = self.files.clone().unwrap_or_default();
+        self.set_flags(pages, |flags| if flags & FILE == 0 { flags } else { flags | UNVERIFIED });
     }
 
     fn set_flags(&mut self, pages: Range<u32>, change: impl Fn(u8) -> u8) {

@@ -27,8 +27,7 @@ impl Process {
             host,
             fingerprint: executable.fingerprint(),
             text: DecodedText::new(executable),
-            // The translator lifts only little-endian loads and stores.
-            is_translation_void: executable.byte_order == crate::image::ByteOrder::Big,
+            is_translation_void: false,
             event: None,
             held: None,
         };

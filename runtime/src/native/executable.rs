@@ -73,6 +73,11 @@ pub unsafe fn main(
     (payload, length): (*const u8, usize),
     play: Play,
 ) -> c_int {
+    if let Some(missing) = platform::process::missing_instructions() {
+        crate::say!("error: this processor is too old for this program, which needs {missing}");
+        crate::say!("  = help: `mariner run` can interpret the original on any processor");
+        return USAGE_STATUS.into();
+    }
     // SAFETY: the object holds `length` bytes there, for as long as the process lives.
     let bytes = unsafe { std::slice::from_raw_parts(payload, length) };
     let Payload { mut image, tables, functions, launch } =

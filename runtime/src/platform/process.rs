@@ -28,6 +28,15 @@ pub(crate) fn fork() -> std::io::Result<u32> {
     Ok(child)
 }
 
+/// What the processor lacks of the instructions that translated code uses on any machine of its kind.
+pub fn missing_instructions() -> Option<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    if !is_x86_feature_detected!("sse4.2") || !is_x86_feature_detected!("popcnt") {
+        return Some("SSE4.2 and POPCNT");
+    }
+    None
+}
+
 /// The program's name and its arguments.
 ///
 /// # Safety

@@ -32,6 +32,12 @@ impl Limits {
     pub fn soft(&self, resource: u32) -> u64 {
         self.0[resource as usize][0]
     }
+
+    /// Linux takes a soft limit of 0 on data to stop only `brk`.
+    pub fn on_mapped_data(&self) -> u64 {
+        let [soft, hard] = self.0[RLIMIT_DATA as usize];
+        if soft == 0 { hard } else { soft }
+    }
 }
 
 impl Call<'_> {

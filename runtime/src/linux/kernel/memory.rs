@@ -84,7 +84,7 @@ impl Call<'_> {
         let total = self.memory.mapped_bytes() + count as u64 * u64::from(PAGE_BYTES);
         let beside_stack = total.saturating_sub(u64::from(END - self.kernel.space.stack_start) * u64::from(PAGE_BYTES));
         let limits = &self.kernel.limits;
-        let most = limits.soft(RLIMIT_AS).min(if rights & WRITE == 0 { u64::MAX } else { limits.soft(RLIMIT_DATA) });
+        let most = limits.soft(RLIMIT_AS).min(if rights & WRITE == 0 { u64::MAX } else { limits.on_mapped_data() });
         let fits = beside_stack <= most && self.host.surroundings.memory_bytes.is_none_or(|most| total <= most);
         if fits { Ok(()) } else { Err(ENOMEM.into()) }
     }
@@ -166,6 +166,7 @@ impl Call<'_> {
         let (old, new) = (pages_for(heap_end), pages_for(wanted));
         let has_moved = match new > old {
             _ if wanted < heap_start || new > stack_start - STACK_GAP => false,
+            true if u64::from(wanted - heap_start) > self.kernel.limits.soft(RLIMIT_DATA) => false,
             true => self.are_free(&(old..new)) && self.allocate(old..new, READ | WRITE).is_ok(),
             false => self.memory.unmap(new..old).is_ok(),
         };

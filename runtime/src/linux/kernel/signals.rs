@@ -71,7 +71,7 @@ impl Signals {
         self.actions[signal.0 as usize - 1]
     }
 
-    fn ignores(&self, signal: Signal) -> bool {
+    pub fn ignores(&self, signal: Signal) -> bool {
         let handler = self.action(signal).handler;
         handler == SIG_IGN || handler == SIG_DFL && signal.is_ignored_by_default()
     }
@@ -199,11 +199,13 @@ impl Kernel {
     }
 
     fn set_awaited(&mut self, set: u128) {
-        let _changed = std::mem::replace(&mut self.signals.awaited, set) | set;
-        // A signal is caught for as long as it is unblocked on the host.
+        let _before = std::mem::replace(&mut self.signals.awaited, set);
+        // The host catches an awaited signal for all the time that it has it unblocked.
         #[cfg(unix)]
-        crate::platform::signals::blocked(|| self.mirror_actions(_changed));
+        self.mirror_actions(set);
         self.set_mask(self.signals.blocked);
+        #[cfg(unix)]
+        self.mirror_actions(_before);
     }
 }
 

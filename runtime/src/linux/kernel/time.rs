@@ -1,7 +1,7 @@
 //! Clocks, waits and interval timers.
 //!
 //! A hosted guest has only its host's clock. Its processor time is the time that it has not spent waiting, and its
-//! timers are kept here. While one of those could run a handler, the guest is interpreted, so that a virtual clock can
+//! timers are kept here. While one of those runs, the guest is interpreted, so that a virtual clock can
 //! move with its steps and a loop that waits for the signal ends.
 
 use std::time::Duration;
@@ -107,9 +107,8 @@ impl Clocks {
 impl Kernel {
     pub fn steps_to_next_poll(&self) -> u64 {
         let mut timers = self.clocks.timers.iter().zip(TIMERS);
-        let can_run_handler =
-            timers.any(|(timer, (signal, _))| timer.is_some() && self.signals.handled & signal.bit() != 0);
-        if can_run_handler { STEPS_BETWEEN_POLLS } else { u64::MAX }
+        let can_signal = timers.any(|(timer, (signal, _))| timer.is_some() && !self.signals.ignores(signal));
+        if can_signal { STEPS_BETWEEN_POLLS } else { u64::MAX }
     }
 }
 

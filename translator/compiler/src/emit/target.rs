@@ -18,8 +18,7 @@ pub struct Target(pub(crate) Triple);
 impl Target {
     /// This machine, if it can run translated code.
     pub fn host() -> Result<Self, Error> {
-        #[cfg(target_arch = "x86_64")]
-        if !is_x86_feature_detected!("sse4.2") || !is_x86_feature_detected!("popcnt") {
+        if mariner_runtime::platform::process::missing_instructions().is_some() {
             return Err(Error::UnsupportedHost);
         }
         traps::SUPPORTED.then(|| Self(Triple::host())).ok_or(Error::UnsupportedHost)
