@@ -2,8 +2,8 @@
 
 use std::io;
 
+use crate::Signal;
 use crate::image::Address;
-use crate::linux::Signal;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {

@@ -16,7 +16,9 @@ pub mod mips;
 pub mod native;
 pub mod platform;
 pub mod report;
+mod signal;
 
 pub use ending::{Access, Cause, Ending, Expected, Fault, Interruption};
 pub use host::Host;
 pub use machine::{Jump, Machine};
+pub use signal::Signal;

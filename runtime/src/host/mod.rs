@@ -116,8 +116,8 @@ impl Host {
         self
     }
 
-    /// On Unix, and outside a sandbox, gives a Linux guest this process's descriptors, signals and children. The process
-    /// can then fork, be replaced or end in any system call.
+    /// On Unix, and outside a sandbox, gives a Linux guest this process's descriptors, signals and children. The
+    /// process can then fork, be replaced or end in any system call.
     pub fn with_whole_process(mut self, process: WholeProcess) -> Self {
         self.surroundings.process = Some(process);
         self
@@ -205,7 +205,7 @@ impl Host {
         let variables = (self.surroundings.has_environment && self.files.sandbox.is_none()).then(std::env::vars_os);
         let joined =
             |(name, value): (OsString, OsString)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat();
-        variables.into_iter().flatten().filter(|(name, _)| name != crate::linux::HANDOVER).map(joined).collect()
+        variables.into_iter().flatten().map(joined).collect()
     }
 
     /// Takes input from `source` from now on.

@@ -1,12 +1,12 @@
 //! The ways into the kernel and back: system calls, faults and signals.
 
 use super::Process;
-use super::kernel::{Call, EINTR, Errno, Failure, Info, Outcome, Reply, Signal};
+use super::kernel::{Call, EINTR, Errno, Failure, Info, Outcome, Reply};
 use super::pages::{EXECUTE, PAGE_BYTES, READ, WRITE};
 use crate::image::Address;
 use crate::mips::Register;
 use crate::mips::release2::trap_code;
-use crate::{Access, Cause, Ending, Fault, Interruption};
+use crate::{Access, Cause, Ending, Fault, Interruption, Signal};
 
 /// The codes with which compilers mark a trap or a `break` after arithmetic.
 const OVERFLOW_CODE: u32 = 6;

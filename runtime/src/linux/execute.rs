@@ -81,7 +81,8 @@ fn executor_of_added<const IS_DOUBLE: bool>(added: Added) -> Executor {
         ($($name:ident $({ $($field:ident: $value:literal),* })?),*) => {
             match added {
                 $(Added::$name $({ $($field: $value),* })? => |process, fields, _| {
-                    let (added, format) = (Added::$name $({ $($field: $value),* })?, if IS_DOUBLE { Double } else { Single });
+                    let added = Added::$name $({ $($field: $value),* })?;
+                    let format = if IS_DOUBLE { Double } else { Single };
                     let outcome = process.execute_added(added, format, Instruction { op: Op::Nop, word: fields.value });
                     outcome.map_or_else(|cause| process.hold(cause.into()), |()| Successor::Next)
                 },)*

@@ -1,6 +1,7 @@
 //! Coprocessor 1 by the architecture's manual: its arithmetic, and its control and status register.
 //!
-//! Each operation adds its exceptions to the register's flags. The Cause field is written only by `ctc1`, since translated code cannot know it.
+//! Each operation adds its exceptions to the register's flags. The Cause field is written only by `ctc1`, since
+//! translated code cannot know it.
 
 use std::cmp::Ordering;
 

@@ -82,8 +82,8 @@ impl Process {
         }
     }
 
-    /// Runs until `until_steps`, or a signal has arrived, or the instruction at `self.pc` leaves an event, or `pause_at`
-    /// says so. Gives `true` for the last.
+    /// Runs until `until_steps`, or a signal has arrived, or the instruction at `self.pc` leaves an event, or
+    /// `pause_at` says so. Gives `true` for the last.
     #[inline(never)]
     fn run_until_event(&mut self, until_steps: u64, pause_at: &mut dyn FnMut(Address) -> bool) -> bool {
         let (arrivals, mut has_paused) = (self.kernel.arrivals(), false);

@@ -14,8 +14,8 @@ mod kernel;
 pub mod pages;
 mod start;
 
-pub use self::kernel::{HANDOVER, Handover, STACK, Signal, name};
 use self::kernel::{Kernel, Outcome, Reply};
+pub use self::kernel::{STACK, name};
 use self::pages::Pages;
 use crate::Host;
 use crate::image::Address;
@@ -27,7 +27,8 @@ pub fn registers_read() -> RegisterSet {
     [Register::V0, Register::A0, Register::A1, Register::A2, Register::A3, Register::SP].into_iter().collect()
 }
 
-/// What a system call that is [done in place](Process::syscall_in_place) writes: the result, and whether it is an error.
+/// What a system call that is [done in place](Process::syscall_in_place) writes: the result, and whether it is an
+/// error.
 pub fn registers_written() -> RegisterSet {
     [Register::V0, Register::A3].into_iter().collect()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::frames::{TRAMPOLINE_WORDS, TRAMPOLINES};
 use super::interpreter::DecodedText;
-use super::kernel::{Kernel, Record, STACK, TICKS_PER_SECOND, pages_of};
+use super::kernel::{HANDOVER, Kernel, Record, STACK, TICKS_PER_SECOND, pages_of};
 use super::pages::{EXECUTE, LOADED, PAGE_BYTES, Pages, READ, WRITE};
 use super::{Process, Thread};
 use crate::Host;
@@ -36,8 +36,10 @@ impl Process {
     }
 
     fn fill_stack(&mut self, executable: &Executable, args: &[OsString]) {
+        let mut environment = self.host.environment();
+        environment.retain(|variable| !variable.starts_with(HANDOVER.as_bytes()));
         let arguments = std::iter::once(&self.kernel.first_argument).chain(args);
-        let lists = [arguments.map(|argument| argument.as_encoded_bytes().to_vec()).collect(), self.host.environment()];
+        let lists = [arguments.map(|argument| argument.as_encoded_bytes().to_vec()).collect(), environment];
         let mut strings = vec![0; 16];
         self.kernel.entropy.fill(&mut strings);
         let offsets = lists.map(|list: Vec<Vec<u8>>| {

@@ -153,7 +153,8 @@ mod unix {
         set
     }
 
-    /// Ends the process by that signal, so that its parent sees the cause. The core would be mariner's, so none is left.
+    /// Ends the process by that signal, so that its parent sees the cause. The core would be mariner's, so none is
+    /// left.
     pub fn die(signal: c_int) -> ! {
         use rustix::process::{Resource, Rlimit, setrlimit};
         let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });

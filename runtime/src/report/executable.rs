@@ -2,8 +2,8 @@
 
 use super::Message;
 use super::place::show_address;
+use crate::Signal;
 use crate::image::{Address, Executable, Image, SymbolKind};
-use crate::linux::Signal;
 use crate::linux::pages::READ;
 use crate::mips::release2::trap_code;
 use crate::{Access, Cause, Fault, Machine};

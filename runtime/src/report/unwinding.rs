@@ -7,9 +7,10 @@
 //!                  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ ended
 //! ```
 //!
-//! So the chain is read from its inner end. The call before one made in `main` should lead to `main`. If it leads instead
-//! to a function that replaces `$sp`, the program came back to `main` in that way, and all since `main`'s previous call
-//! has ended. This needs the symbols, and takes a function that is active several times to be resumed in the innermost.
+//! So the chain is read from its inner end. The call before one made in `main` should lead to `main`. If it leads
+//! instead to a function that replaces `$sp`, the program came back to `main` in that way, and all since `main`'s
+//! previous call has ended. This needs the symbols, and takes a function that is active several times to be resumed in
+//! the innermost.
 
 use std::collections::BTreeMap;
 

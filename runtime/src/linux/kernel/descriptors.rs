@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::errno::{EBADF, EINVAL, EMFILE, ENOTTY, EOPNOTSUPP, EPERM};
+use super::flags::{O_ACCMODE, O_APPEND, O_CLOEXEC, O_NONBLOCK, O_RDONLY, O_WRONLY};
 use super::handle::{Entry, Handle};
 use super::limits::RLIMIT_NOFILE;
-use super::paths::{O_ACCMODE, O_APPEND, O_CLOEXEC, O_NONBLOCK, O_RDONLY, O_WRONLY};
 use super::{Call, Outcome};
 
 pub enum Kind {

@@ -1,6 +1,5 @@
 //! What the process is told of itself and its machine. A hosted guest hears the same everywhere, so that a run repeats.
 
-use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 
 use super::errno::{EFAULT, EINVAL};
@@ -8,7 +7,6 @@ use super::time::CLOCK_MONOTONIC;
 use super::{Call, Kernel, Outcome};
 use crate::image::Address;
 use crate::java;
-use crate::platform::process::os_string;
 
 /// The ids of a hosted guest.
 pub const PROCESS: u32 = 1000;
@@ -16,17 +14,19 @@ pub const USER: u32 = 1000;
 
 pub const CLONE_THREAD: u32 = 0x1_0000;
 
-/// The variable of the environment that holds a [`Handover`]. No guest sees it.
+/// The variable of the environment that holds a `Handover`. No guest sees it.
 pub const HANDOVER: &str = "MARINER_HANDOVER";
 
 /// What a guest that executes a MIPS program tells the mariner which is to run it, beside what the host passes on.
+#[cfg(unix)]
 pub struct Handover {
     pub is_child: bool,
     /// Rust's start-up code ignores SIGPIPE before anything can ask.
     pub ignores_pipe: bool,
-    pub first_argument: OsString,
+    pub first_argument: std::ffi::OsString,
 }
 
+#[cfg(unix)]
 impl Handover {
     pub fn to_bytes(&self) -> Vec<u8> {
         let flags = [self.is_child, self.ignores_pipe].map(|flag| b'0' + u8::from(flag));
@@ -36,7 +36,8 @@ impl Handover {
     pub fn of_this_process() -> Option<Self> {
         let value = std::env::var_os(HANDOVER)?;
         let (flags, name) = value.as_encoded_bytes().split_first_chunk::<2>()?;
-        Some(Self { is_child: flags[0] == b'1', ignores_pipe: flags[1] == b'1', first_argument: os_string(name) })
+        let first_argument = crate::platform::process::os_string(name);
+        Some(Self { is_child: flags[0] == b'1', ignores_pipe: flags[1] == b'1', first_argument })
     }
 }
 

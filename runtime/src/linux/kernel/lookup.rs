@@ -1,17 +1,17 @@
 //! Finds what a path leads to: a file that mariner provides, or a place for the host to look up.
 //!
-//! In a sandbox the host is never given a path of more than one name, and never follows a link. The path is walked here,
-//! from one open folder to the next. Each step either goes down from a folder inside the sandbox, or goes up from one
-//! that is not the sandbox itself. So no link, rename or descriptor leads out.
+//! In a sandbox the host is never given a path of more than one name, and never follows a link. The path is walked
+//! here, from one open folder to the next. Each step either goes down from a folder inside the sandbox, or goes up from
+//! one that is not the sandbox itself. So no link, rename or descriptor leads out.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::descriptors::{Description, Kind};
 use super::errno::{EACCES, ELOOP, ENOENT, ENOTDIR};
+use super::flags::{O_DIRECTORY, O_PATH, O_RDWR};
+use super::flags::{S_IFDIR, S_IFLNK};
 use super::handle::{Handle, Place};
-use super::paths::{O_DIRECTORY, O_PATH, O_RDWR};
-use super::status::{S_IFDIR, S_IFLNK};
 use super::{Call, Outcome};
 use crate::platform::process::os_string;
 

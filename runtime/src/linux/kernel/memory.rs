@@ -18,7 +18,8 @@ const ARGUMENT_BYTES: u64 = 1 << 20;
 const LARGEST_STACK: u64 = 1 << 30;
 const UNLIMITED_STACK: u64 = 255 << 20;
 
-/// In pages: the lowest that can be mapped, the end of user space, and the gap in which an overflow of the stack faults.
+/// In pages: the lowest that can be mapped, the end of user space, and the gap in which an overflow of the stack
+/// faults.
 const LOWEST: u32 = 0x1_0000 / PAGE_BYTES;
 const END: u32 = 0x8000_0000 / PAGE_BYTES;
 const STACK_GAP: u32 = (16 << 20) / PAGE_BYTES;

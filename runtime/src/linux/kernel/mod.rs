@@ -12,8 +12,10 @@
 
 mod descriptors;
 mod errno;
+mod flags;
 mod handle;
 mod identity;
+mod info;
 mod limits;
 mod lookup;
 mod memory;
@@ -23,7 +25,6 @@ mod polling;
 #[cfg(unix)]
 mod posix;
 mod records;
-mod signal;
 mod signals;
 mod status;
 mod table;
@@ -41,16 +42,16 @@ use self::errno::{EDQUOT, ENOSPC, ENOSYS, EROFS};
 pub use self::errno::{EINTR, Errno};
 use self::handle::Handle;
 use self::identity::Entropy;
-pub use self::identity::{HANDOVER, Handover};
+pub use self::identity::HANDOVER;
+pub use self::info::Info;
 pub use self::memory::{STACK, pages_of};
 pub use self::numbers::{Number, name};
 pub use self::records::{Reader, Record};
-pub use self::signal::{Info, Signal};
 pub use self::time::TICKS_PER_SECOND;
 use super::pages::Pages;
 use super::{Demands, Thread};
 use crate::image::Executable;
-use crate::{Ending, Host};
+use crate::{Ending, Host, Signal};
 
 /// All that Linux keeps for the process.
 pub struct Kernel {

@@ -4,28 +4,11 @@ use std::sync::{Arc, PoisonError};
 
 use super::descriptors::{Description, Kind};
 use super::errno::{EACCES, EEXIST, EINVAL, ENOENT, ENOTDIR, EOVERFLOW, EPERM, ERANGE};
+use super::flags::*;
 use super::handle::Place;
 use super::lookup::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, Target};
-use super::status::{S_IFDIR, S_IFLNK, S_IFREG};
 use super::{Call, Outcome};
 use crate::host::NEW_FILE_COST;
-
-pub const O_ACCMODE: u32 = 3;
-pub const O_RDONLY: u32 = 0;
-pub const O_WRONLY: u32 = 1;
-pub const O_RDWR: u32 = 2;
-pub const O_APPEND: u32 = 0x8;
-pub const O_NONBLOCK: u32 = 0x80;
-pub const O_CREAT: u32 = 0x100;
-pub const O_TRUNC: u32 = 0x200;
-pub const O_EXCL: u32 = 0x400;
-pub const O_NOCTTY: u32 = 0x800;
-pub const O_DIRECTORY: u32 = 0x1_0000;
-pub const O_NOFOLLOW: u32 = 0x2_0000;
-pub const O_CLOEXEC: u32 = 0x8_0000;
-pub const O_PATH: u32 = 0x20_0000;
-/// It comes with `O_DIRECTORY`.
-pub const O_TMPFILE: u32 = 0x40_0000;
 
 pub const AT_REMOVEDIR: u32 = 0x200;
 const AT_EACCESS: u32 = 0x200;

@@ -6,9 +6,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::errno::{EAGAIN, EINTR, EINVAL, ENOMEM, EPERM, ESRCH};
-use super::signal::{Info, SI_TKILL, Signal};
+use super::info::{Info, SI_TKILL};
 use super::time::Form;
 use super::{Call, Failure, Kernel, Outcome};
+use crate::Signal;
 use crate::image::Address;
 use crate::{Cause, Ending, Fault};
 

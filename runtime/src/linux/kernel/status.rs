@@ -2,52 +2,17 @@
 
 use super::descriptors::{Description, Kind};
 use super::errno::{EINVAL, EOVERFLOW};
+use super::flags::{S_IFCHR, S_IFIFO};
+use super::handle::Status;
 use super::identity::USER;
 use super::lookup::{AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, Target};
 use super::{Call, Outcome, Record};
-
-/// The type bits of a mode, which are the same on every Unix.
-pub const S_IFMT: u32 = 0o17_0000;
-pub const S_IFIFO: u32 = 0o01_0000;
-pub const S_IFCHR: u32 = 0o02_0000;
-pub const S_IFDIR: u32 = 0o04_0000;
-pub const S_IFREG: u32 = 0o10_0000;
-pub const S_IFLNK: u32 = 0o12_0000;
-
-#[derive(Default)]
-pub struct Status {
-    /// Major and minor, as the next device is.
-    pub device: [u32; 2],
-    pub special_device: [u32; 2],
-    pub inode: u64,
-    pub mode: u32,
-    pub links: u32,
-    /// The user and the group.
-    pub owner: [u32; 2],
-    pub size: u64,
-    pub block_bytes: u32,
-    pub blocks: u64,
-    /// Of the last access, modification and change, in seconds and nanoseconds.
-    pub times: [(i64, u32); 3],
-}
 
 fn encoded([major, minor]: [u32; 2]) -> u32 {
     minor & 0xff | major << 8 | (minor & !0xff) << 12
 }
 
 impl Status {
-    pub fn made_up(mode: u32) -> Self {
-        Self { mode, links: 1, block_bytes: 4096, ..Self::default() }
-    }
-
-    pub fn is(&self, kind: u32) -> bool {
-        self.mode & S_IFMT == kind
-    }
-
-    pub fn is_same_file(&self, other: &Self) -> bool {
-        (self.device, self.inode) == (other.device, other.inode)
-    }
-
     fn write_short_times(&self, record: Record) -> Record {
         self.times.iter().fold(record, |record, &(seconds, nanoseconds)| record.words(&[seconds as u32, nanoseconds]))
     }

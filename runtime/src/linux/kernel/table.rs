@@ -1,12 +1,12 @@
 //! The system calls that every host has, each with its arguments.
 
 use super::errno::{ENOSYS, EOPNOTSUPP, EOVERFLOW, EPERM, ESRCH};
+use super::flags::{O_CREAT, O_TRUNC, O_WRONLY};
+use super::handle::Status;
 use super::identity::{PROCESS, USER};
 use super::lookup::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW};
 use super::numbers::Number::{self, *};
-use super::paths::{O_CREAT, O_TRUNC, O_WRONLY};
 use super::records::joined;
-use super::status::Status;
 use super::time::Form::{Microseconds, Nanoseconds, Wide};
 use super::time::{CLOCK_MONOTONIC, CLOCK_REALTIME};
 use super::{Call, Outcome, Reply};
@@ -135,7 +135,7 @@ impl Call<'_> {
             rt_sigtimedwait_time64 => self.await_signal([a, d], b, (c, Wide)),
             sigaltstack => self.set_alternate_stack(a, b),
             sigreturn | rt_sigreturn => return Ok(Reply::LeaveHandler { has_info: call == rt_sigreturn }),
-            kill => self.send(a as i32, b, super::signal::SI_USER, 0),
+            kill => self.send(a as i32, b, super::info::SI_USER, 0),
             tgkill if a != b => Err(ESRCH.into()),
             tkill | tgkill => self.send_to_thread(a, if call == tkill { b } else { c }),
             rt_sigqueueinfo => self.send_with_value(a, b, c),

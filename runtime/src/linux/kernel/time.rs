@@ -7,9 +7,10 @@
 use std::time::Duration;
 
 use super::errno::{EAGAIN, EINTR, EINVAL, ENOSYS, ETIMEDOUT};
-use super::signal::{SI_KERNEL, Signal};
+use super::info::SI_KERNEL;
 use super::{Call, Failure, Kernel, Outcome, Reader, Record};
 use crate::Ending;
+use crate::Signal;
 use crate::host::Clock;
 use crate::linux::pages::{PAGE_BYTES, SHARED};
 

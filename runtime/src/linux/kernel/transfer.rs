@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use super::descriptors::{Description, Kind};
 use super::errno::{EAGAIN, EBADF, EFAULT, EINTR, EINVAL, EISDIR, EPIPE, ESPIPE};
+use super::flags::{O_APPEND, O_NONBLOCK};
 use super::handle::{read_at, write_at};
-use super::paths::{O_APPEND, O_NONBLOCK};
-use super::signal::{SI_USER, Signal};
+use super::info::SI_USER;
 use super::{Call, Failure, Outcome};
+use crate::Signal;
 use crate::image::Address;
 use crate::linux::pages::{READ, WRITE};
 

@@ -7,9 +7,8 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::super::paths::*;
-use super::super::status::{S_IFDIR, S_IFLNK, S_IFREG, Status};
-use super::{Entry, Place};
+use super::{Entry, Place, Status};
+use crate::linux::kernel::flags::*;
 use crate::platform::process::os_string;
 
 pub struct Handle {

@@ -8,9 +8,8 @@ use std::path::PathBuf;
 
 use rustix::fs::{self, Access, AtFlags, Mode, OFlags, SeekFrom};
 
-use super::super::paths::*;
-use super::super::status::{S_IFMT, Status};
-use super::{Entry, Place};
+use super::{Entry, Place, Status};
+use crate::linux::kernel::flags::*;
 
 pub struct Handle(pub File);
 
@@ -87,10 +86,11 @@ impl Handle {
         Ok(fs::seek(&self.0, to)?)
     }
 
+    #[allow(clippy::useless_conversion, reason = "the width of a mode differs by system")]
     pub fn entries(&self) -> io::Result<Vec<Entry>> {
         let entry = |entry: fs::DirEntry| {
             let kind = Some(entry.file_type()).filter(|&kind| kind != fs::FileType::Unknown);
-            let kind = kind.map_or(0, |kind| kind.as_raw_mode() as u32 & S_IFMT);
+            let kind = kind.map_or(0, |kind| u32::from(kind.as_raw_mode()) & S_IFMT);
             Entry { name: entry.file_name().to_bytes().into(), inode: entry.ino(), kind }
         };
         fs::Dir::read_from(&self.0)?.map(|found| Ok(entry(found?))).collect()

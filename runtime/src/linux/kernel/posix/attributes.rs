@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use rustix::fs::{self, AtFlags, Gid, Mode, Timespec, Timestamps, Uid};
 
-use super::super::errno::{EINVAL, EOVERFLOW, EPERM};
-use super::super::handle::{Handle, Place};
-use super::super::identity::USER;
-use super::super::lookup::{AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, Target};
-use super::super::paths::O_PATH;
-use super::super::status::S_IFDIR;
-use super::super::time::Form;
-use super::super::{Call, Outcome};
 use crate::host::NEW_FILE_COST;
+use crate::linux::kernel::errno::{EINVAL, EOVERFLOW, EPERM};
+use crate::linux::kernel::flags::O_PATH;
+use crate::linux::kernel::flags::S_IFDIR;
+use crate::linux::kernel::handle::{Handle, Place};
+use crate::linux::kernel::identity::USER;
+use crate::linux::kernel::lookup::{AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, Target};
+use crate::linux::kernel::time::Form;
+use crate::linux::kernel::{Call, Outcome};
 
 /// A file whose attributes are to change.
 enum Subject {
@@ -100,7 +100,8 @@ impl Call<'_> {
         Ok(0)
     }
 
-    /// Without a `form`, each of the two times is a word of seconds. Without a name, the folder's descriptor is the file.
+    /// Without a `form`, each of the two times is a word of seconds. Without a name, the folder's descriptor is the
+    /// file.
     pub(super) fn set_times(&mut self, name: (u32, u32), flags: u32, address: u32, form: Option<Form>) -> Outcome {
         const UTIME_NOW: u32 = (1 << 30) - 1;
         const UTIME_OMIT: u32 = (1 << 30) - 2;
@@ -124,7 +125,7 @@ impl Call<'_> {
             Timespec { tv_sec, tv_nsec }
         };
         let times = Timestamps { last_access: time(), last_modification: time() };
-        let is_descriptor = name.1 == 0 && name.0 != super::super::lookup::AT_FDCWD;
+        let is_descriptor = name.1 == 0 && name.0 != crate::linux::kernel::lookup::AT_FDCWD;
         match self.subject(name, flags | if is_descriptor { AT_EMPTY_PATH } else { 0 })? {
             Subject::Named(place) => fs::utimensat(place.start(), &place.name, &times, place.at_flags())?,
             Subject::Open(handle) => fs::futimens(&handle.0, &times)?,

@@ -11,17 +11,17 @@ use std::path::Path;
 
 use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_getfd, fcntl_setfd};
 
-use super::super::errno::{E2BIG, EACCES, EINVAL, ELOOP, ENOENT, ENOEXEC};
-use super::super::handle::Place;
-use super::super::identity::Handover;
-use super::super::limits::{APPLIED_HERE, RLIMIT_AS, RLIMIT_DATA};
-use super::super::lookup::{AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, Target};
-use super::super::numbers::Number;
-use super::super::paths::O_RDONLY;
-use super::super::signals::SIG_IGN;
-use super::super::status::{S_IFLNK, S_IFREG};
-use super::super::{Call, Failure, Outcome, Signal};
 use super::{checked, exchange_limit};
+use crate::linux::kernel::errno::{E2BIG, EACCES, EINVAL, ELOOP, ENOENT, ENOEXEC};
+use crate::linux::kernel::flags::O_RDONLY;
+use crate::linux::kernel::flags::{S_IFLNK, S_IFREG};
+use crate::linux::kernel::handle::Place;
+use crate::linux::kernel::identity::Handover;
+use crate::linux::kernel::limits::{APPLIED_HERE, RLIMIT_AS, RLIMIT_DATA};
+use crate::linux::kernel::lookup::{AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, Target};
+use crate::linux::kernel::numbers::Number;
+use crate::linux::kernel::signals::SIG_IGN;
+use crate::linux::kernel::{Call, Failure, Outcome, Signal};
 use crate::platform::process::{between_forks, os_string};
 use crate::platform::signals::{Disposition, set_disposition};
 
@@ -87,7 +87,7 @@ impl Call<'_> {
             Target::Place(place) | Target::Foreign(place) => place,
             Target::Open(open) => Place::of_path(&open.handle().ok_or(EACCES)?.path()?),
         };
-        if let Some(start) = place.folder.as_ref().filter(|_| folder != super::super::lookup::AT_FDCWD) {
+        if let Some(start) = place.folder.as_ref().filter(|_| folder != crate::linux::kernel::lookup::AT_FDCWD) {
             place = Place { follows: place.follows, ..Place::of_path(&start.path()?.join(os_string(&place.name))) };
         }
         let mut head = head_of(&place)?;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rustix::fs::FlockOperation;
 
-use super::super::descriptors::{Description, Kind};
-use super::super::errno::{EINVAL, ENOLCK, EOVERFLOW};
-use super::super::handle::Handle;
-use super::super::paths::{O_CLOEXEC, O_NONBLOCK, O_RDONLY, O_WRONLY};
-use super::super::{Call, Outcome};
 use super::checked;
+use crate::linux::kernel::descriptors::{Description, Kind};
+use crate::linux::kernel::errno::{EINVAL, ENOLCK, EOVERFLOW};
+use crate::linux::kernel::flags::{O_CLOEXEC, O_NONBLOCK, O_RDONLY, O_WRONLY};
+use crate::linux::kernel::handle::Handle;
+use crate::linux::kernel::{Call, Outcome};
 
 impl Call<'_> {
     fn add_descriptor(&mut self, number: u32, descriptor: OwnedFd, flags: u32) -> Outcome {
@@ -47,13 +47,13 @@ impl Call<'_> {
         let number = self.free_descriptor(0)?;
         let file =
             rustix::fs::memfd_create(self.take_path(name)?, MemfdFlags::from_bits_retain(flags) | MemfdFlags::CLOEXEC)?;
-        self.add_descriptor(number, file, super::super::paths::O_RDWR | (O_CLOEXEC * (flags & 1)))
+        self.add_descriptor(number, file, crate::linux::kernel::flags::O_RDWR | (O_CLOEXEC * (flags & 1)))
     }
 
     #[cfg(target_os = "linux")]
     pub(super) fn allocate_file(&mut self, descriptor: u32, mode: u32, [offset, length]: [i64; 2]) -> Outcome {
         let description = self.description(descriptor)?;
-        let file = description.file().ok_or(super::super::errno::ENODEV)?;
+        let file = description.file().ok_or(crate::linux::kernel::errno::ENODEV)?;
         if offset < 0 || length <= 0 {
             return Err(EINVAL.into());
         }
@@ -65,7 +65,7 @@ impl Call<'_> {
     }
 
     /// Does what closing a descriptor does beyond dropping the description.
-    pub(in super::super) fn release_on_host(&mut self, description: &Arc<Description>) {
+    pub(in crate::linux::kernel) fn release_on_host(&mut self, description: &Arc<Description>) {
         let is_last = Arc::strong_count(description) == 1;
         // Closing any descriptor of a file ends the process's record locks on it.
         if self.kernel.posix.has_record_locks && !is_last {
@@ -97,7 +97,7 @@ impl Call<'_> {
     }
 
     /// The commands of `fcntl` that the host carries out.
-    pub(in super::super) fn control_file(&mut self, file: &File, command: u32, argument: u32) -> Outcome {
+    pub(in crate::linux::kernel) fn control_file(&mut self, file: &File, command: u32, argument: u32) -> Outcome {
         let by_process = [libc::F_GETLK, libc::F_SETLK, libc::F_SETLKW];
         let by_description = [libc::F_OFD_GETLK, libc::F_OFD_SETLK, libc::F_OFD_SETLKW];
         match command {

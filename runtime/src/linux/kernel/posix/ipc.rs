@@ -3,13 +3,13 @@
 
 use std::mem;
 
-use super::super::errno::{EFAULT, EINTR, EINVAL, ENODEV};
-use super::super::numbers::Number;
-use super::super::time::Form;
-use super::super::{Call, Failure, Outcome, Record};
 use super::checked;
-use super::clocks::timespec;
+use super::timers::timespec;
 use crate::image::Address;
+use crate::linux::kernel::errno::{EFAULT, EINTR, EINVAL, ENODEV};
+use crate::linux::kernel::numbers::Number;
+use crate::linux::kernel::time::Form;
+use crate::linux::kernel::{Call, Failure, Outcome, Record};
 use crate::linux::pages::{PAGE_BYTES, READ, SHARED, WRITE, addresses};
 
 /// The C library sets this in each command, to ask for the structures with wide fields.
@@ -204,9 +204,8 @@ impl Call<'_> {
         }
         let (start, _) = self.memory.reservation().ok_or(ENODEV)?.pages(addresses(&pages));
         // SAFETY: the pages are closed and as long as the segment, so nothing borrows what it replaces.
-        checked(
-            unsafe { libc::shmat(segment, start.cast(), flags & libc::SHM_RDONLY | libc::SHM_REMAP) }.addr() as isize
-        )?;
+        let attached = unsafe { libc::shmat(segment, start.cast(), flags & libc::SHM_RDONLY | libc::SHM_REMAP) };
+        checked(attached.addr() as isize)?;
         self.memory.protect(pages.clone(), if flags & libc::SHM_RDONLY == 0 { READ | WRITE } else { READ })?;
         self.memory.mark(pages.clone(), SHARED);
         self.kernel.posix.segments.push(pages.clone());

@@ -9,6 +9,8 @@ mod ipc;
 mod processes;
 mod signals;
 mod terminal;
+#[cfg(target_os = "linux")]
+mod timers;
 
 use std::ffi::OsString;
 use std::io::{self, PipeWriter};
@@ -86,9 +88,9 @@ fn inherited_descriptors() -> Descriptors {
         let inherited = unsafe { BorrowedFd::borrow_raw(number) };
         let descriptor = match fcntl_getfd(inherited) {
             Ok(_) if number < 3 => fcntl_dupfd_cloexec(inherited, 3).ok(),
-            // SAFETY: the process was started with it, and nothing else here knows of it.
-            Ok(flags) if flags.is_empty() => {
-                fcntl_setfd(inherited, FdFlags::CLOEXEC).ok().map(|()| unsafe { OwnedFd::from_raw_fd(number) })
+            Ok(flags) if flags.is_empty() && fcntl_setfd(inherited, FdFlags::CLOEXEC).is_ok() => {
+                // SAFETY: the process was started with it, and nothing else here knows of it.
+                Some(unsafe { OwnedFd::from_raw_fd(number) })
             }
             _ => None,
         };

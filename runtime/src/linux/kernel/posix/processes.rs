@@ -3,13 +3,13 @@
 use std::io::{Read, Write};
 use std::mem;
 
-use super::super::errno::{EINVAL, ENOSYS};
-use super::super::limits::Limit;
-use super::super::numbers::Number;
-use super::super::{Call, Outcome, Reply, Signal};
 use super::checked;
 use super::clocks::from_host_usage;
 use super::signals::from_host_info;
+use crate::linux::kernel::errno::{EINVAL, ENOSYS};
+use crate::linux::kernel::limits::Limit;
+use crate::linux::kernel::numbers::Number;
+use crate::linux::kernel::{Call, Outcome, Reply, Signal};
 use crate::linux::pages::Journal;
 use crate::platform::{process, signals};
 
@@ -70,7 +70,7 @@ impl Call<'_> {
         self.kernel.posix.timers.clear();
     }
 
-    pub(in super::super) fn send_changes_to_parent(&mut self) {
+    pub(in crate::linux::kernel) fn send_changes_to_parent(&mut self) {
         if let Some(pipe) = &mut self.kernel.posix.waiting_parent {
             let message = postcard::to_allocvec(&(self.memory.changes(), self.kernel.space.heap_end));
             // A parent that has been killed needs nothing.

@@ -1,20 +1,20 @@
 //! Keeps the host's signals in step with those of a guest that owns the process.
 //!
 //! The host ignores what the guest ignores, takes the default action where the guest would, and blocks what the guest
-//! blocks. It catches the rest and queues it for the guest. Faults and SIGPIPE are the exceptions: translated code needs
-//! the first, the second shows as `EPIPE`, and the guest's kernel raises both itself.
+//! blocks. It catches the rest and queues it for the guest. Faults and SIGPIPE are the exceptions: translated code
+//! needs the first, the second shows as `EPIPE`, and the guest's kernel raises both itself.
 
 use std::os::fd::AsRawFd;
 use std::time::Duration;
 
-use super::super::errno::{EINTR, EINVAL};
-use super::super::polling::Interest;
-use super::super::signal::{Info, SI_TKILL, SI_USER};
-use super::super::signals::{SIG_DFL, SIG_IGN};
-use super::super::time::Measure;
-use super::super::{Call, Failure, Kernel, Outcome, Signal};
 use super::checked;
 use crate::Ending;
+use crate::linux::kernel::errno::{EINTR, EINVAL};
+use crate::linux::kernel::info::{Info, SI_TKILL, SI_USER};
+use crate::linux::kernel::polling::Interest;
+use crate::linux::kernel::signals::{SIG_DFL, SIG_IGN};
+use crate::linux::kernel::time::Measure;
+use crate::linux::kernel::{Call, Failure, Kernel, Outcome, Signal};
 use crate::platform::signals::{self as host, Disposition, FAULTS};
 use crate::platform::stopping;
 
@@ -62,7 +62,7 @@ impl Kernel {
         }
     }
 
-    pub(in super::super) fn mirror_actions(&self, set: u128) {
+    pub(in crate::linux::kernel) fn mirror_actions(&self, set: u128) {
         let deferred = if self.posix.defers_ending { REQUESTS } else { 0 };
         for (signal, number) in mirrored(if self.owns_process { set } else { 0 }) {
             let action = self.signals.action(signal);
@@ -82,17 +82,17 @@ impl Kernel {
         host::set_of(mirrored(self.signals.blocked & !self.signals.awaited).map(|(_, number)| number))
     }
 
-    pub(in super::super) fn mirror_mask(&self) {
+    pub(in crate::linux::kernel) fn mirror_mask(&self) {
         if self.owns_process {
             host::set_mask(&self.host_mask());
         }
     }
 
-    pub(in super::super) fn pending_on_host(&self) -> u128 {
+    pub(in crate::linux::kernel) fn pending_on_host(&self) -> u128 {
         if self.owns_process { from_host_set(&host::pending()) } else { 0 }
     }
 
-    pub(in super::super) fn collect_from_host(&mut self) {
+    pub(in crate::linux::kernel) fn collect_from_host(&mut self) {
         while self.arrivals().load(std::sync::atomic::Ordering::Relaxed) {
             host::take_arrived().iter().for_each(|info| _ = self.signals.add(from_host_info(info)));
             self.mirror_mask();
@@ -116,7 +116,7 @@ impl Call<'_> {
         self.kernel.mirror_actions(REQUESTS);
     }
 
-    pub(in super::super) fn die_from_outside(&mut self, signal: Signal) -> Ending {
+    pub(in crate::linux::kernel) fn die_from_outside(&mut self, signal: Signal) -> Ending {
         match signal.on_host() {
             Some(number) if self.kernel.posix.defers_ending => stopping::request(number as u8),
             _ => signal.end_process(),
@@ -124,7 +124,7 @@ impl Call<'_> {
         Ending::Exit(signal.status())
     }
 
-    pub(in super::super) fn send_on_host(
+    pub(in crate::linux::kernel) fn send_on_host(
         &mut self,
         process: i32,
         signal: Option<Signal>,
@@ -146,7 +146,7 @@ impl Call<'_> {
     }
 
     /// Waits until a descriptor has an event or the time is over. Fails with `EINTR` if a signal comes first.
-    pub(in super::super) fn wait_on_host(
+    pub(in crate::linux::kernel) fn wait_on_host(
         &mut self,
         interests: &mut [Interest],
         timeout: Option<Duration>,
@@ -182,9 +182,10 @@ pub fn poll(interests: &mut [Interest], timeout: Option<Duration>, mask: Option<
     let result = unsafe {
         cfg_select! {
             target_os = "linux" => {
-                let timeout = timeout.map(super::clocks::timespec);
+                let timeout = timeout.map(super::timers::timespec);
                 let timeout = timeout.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
-                libc::ppoll(entries.as_mut_ptr(), entries.len() as _, timeout, mask.map_or(std::ptr::null(), std::ptr::from_ref))
+                let mask = mask.map_or(std::ptr::null(), std::ptr::from_ref);
+                libc::ppoll(entries.as_mut_ptr(), entries.len() as _, timeout, mask)
             }
             _ => {
                 mask.map(host::set_mask);

@@ -5,10 +5,10 @@ use std::os::fd::AsRawFd;
 
 use libc::tcflag_t;
 
-use super::super::descriptors::TCGETS;
-use super::super::errno::{EINVAL, ENOTTY};
-use super::super::{Call, Outcome};
 use super::checked;
+use crate::linux::kernel::descriptors::TCGETS;
+use crate::linux::kernel::errno::{EINVAL, ENOTTY};
+use crate::linux::kernel::{Call, Outcome};
 
 const TCSBRK: u32 = 0x5405;
 const TCXONC: u32 = 0x5406;
@@ -68,7 +68,7 @@ fn modes(settings: &mut libc::termios) -> impl Iterator<Item = (&mut tcflag_t, &
 
 #[allow(clippy::useless_conversion, reason = "the width of a mode differs by system")]
 impl Call<'_> {
-    pub(in super::super) fn control_terminal(&mut self, file: &File, request: u32, address: u32) -> Outcome {
+    pub(in crate::linux::kernel) fn control_terminal(&mut self, file: &File, request: u32, address: u32) -> Outcome {
         let descriptor = file.as_raw_fd();
         let choice = |choices: &[i32]| choices.get(address as usize).copied().ok_or(EINVAL);
         // SAFETY: each call is given what its request takes: a number, or a pointer to a value of the right type.

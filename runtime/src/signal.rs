@@ -1,17 +1,9 @@
-//! Signals by MIPS's numbers, and what comes with one.
+//! Linux's signals, by MIPS's numbers.
 
 use std::fmt;
 
-use super::Record;
-use crate::image::Address;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signal(pub u32);
-
-/// Who has sent a signal: `kill`, `tkill`, or the kernel itself.
-pub const SI_USER: i32 = 0;
-pub const SI_TKILL: i32 = -6;
-pub const SI_KERNEL: i32 = 0x80;
 
 macro_rules! signals {
     ($($name:ident $number:literal $($(#[$only:meta])? $host:ident)?,)*) => {
@@ -40,41 +32,41 @@ signals! {
 const SHARED_REAL_TIME: std::ops::Range<u32> = if cfg!(target_os = "linux") { 34..65 } else { 0..0 };
 
 impl Signal {
-    pub(super) fn new(number: u32) -> Option<Self> {
+    pub(crate) fn new(number: u32) -> Option<Self> {
         (1..=128).contains(&number).then_some(Self(number))
     }
 
     /// Its place in a set.
-    pub(super) const fn bit(self) -> u128 {
+    pub(crate) const fn bit(self) -> u128 {
         1 << (self.0 - 1)
     }
 
     /// Several of such a signal can be pending.
-    pub(super) fn is_real_time(self) -> bool {
+    pub(crate) fn is_real_time(self) -> bool {
         self.0 >= 32
     }
 
-    pub(super) fn is_ignored_by_default(self) -> bool {
+    pub(crate) fn is_ignored_by_default(self) -> bool {
         matches!(self, Self::CHLD | Self::WINCH | Self::URG | Self::CONT)
     }
 
-    pub(super) fn stops_by_default(self) -> bool {
+    pub(crate) fn stops_by_default(self) -> bool {
         matches!(self, Self::STOP | Self::TSTP | Self::TTIN | Self::TTOU)
     }
 
     #[cfg(unix)]
-    pub(super) fn all_on_host() -> impl Iterator<Item = (Self, libc::c_int)> {
+    pub(crate) fn all_on_host() -> impl Iterator<Item = (Self, libc::c_int)> {
         let real_time = SHARED_REAL_TIME.map(|number| (number, number as libc::c_int));
         ON_HOST.iter().copied().chain(real_time).map(|(number, host)| (Self(number), host))
     }
 
     #[cfg(unix)]
-    pub(super) fn on_host(self) -> Option<libc::c_int> {
+    pub(crate) fn on_host(self) -> Option<libc::c_int> {
         Self::all_on_host().find(|&(signal, _)| signal == self).map(|(_, host)| host)
     }
 
     #[cfg(unix)]
-    pub(super) fn of_host(number: libc::c_int) -> Self {
+    pub(crate) fn of_host(number: libc::c_int) -> Self {
         Self::all_on_host().find(|&(_, host)| host == number).map_or(Self(number as u32), |(signal, _)| signal)
     }
 
@@ -103,26 +95,5 @@ impl fmt::Display for Signal {
             Some(name) => write!(out, "SIG{name}"),
             None => write!(out, "signal {}", self.0),
         }
-    }
-}
-
-/// A `siginfo_t`.
-#[derive(Clone, Copy)]
-pub struct Info {
-    pub signal: Signal,
-    pub code: i32,
-    /// By the code: a faulting address; or the sender's process and user, and a value or a child's status.
-    pub fields: [u32; 3],
-    pub is_from_outside: bool,
-}
-
-impl Info {
-    pub fn of_fault(signal: Signal, code: i32, address: Address) -> Self {
-        Self { signal, code, fields: [address.0, 0, 0], is_from_outside: false }
-    }
-
-    /// On MIPS the code comes before the error number.
-    pub fn write(&self, record: Record) -> Record {
-        record.words(&[self.signal.0, self.code as u32, 0]).words(&self.fields).zeros(104)
     }
 }

@@ -2,15 +2,15 @@
 //!
 //! The interpreter asks this table. Translated code relies on the host's protection, which is kept the same.
 
+mod journal;
+
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
+pub use self::journal::Journal;
 use crate::image::{Address, ByteOrder};
 use crate::platform::memory::{self, Protection, Reservation};
 
@@ -40,10 +40,6 @@ enum Backing {
     /// Where the reservation was refused: a block for each mapped page, by its number.
     Allocated(Vec<Option<Box<Page>>>),
 }
-
-/// Some pages as they once were, by their numbers: the flags, and the contents unless those are all zero.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Journal(BTreeMap<u32, (u8, Vec<u8>)>);
 
 pub struct Pages {
     pub byte_order: ByteOrder,
@@ -366,56 +362,6 @@ impl Pages {
         }
         let mut buffer = vec![0; length];
         fill(&mut buffer).inspect(|&count| _ = self.copy_in(address, &buffer[..count]))
-    }
-
-    /// From now on, each page is noted as it is before it first changes. Only the interpreter's stores are seen.
-    pub fn begin_journal(&mut self) {
-        self.journal = Some(Journal::default());
-        self.choose_quick_flags();
-    }
-
-    pub fn take_journal(&mut self) -> Journal {
-        let journal = self.journal.take().unwrap_or_default();
-        self.choose_quick_flags();
-        journal
-    }
-
-    /// Exchanges the journal's pages with those in memory: once undoes the changes, and twice redoes them.
-    pub fn swap_journal(&mut self, journal: &mut Journal) -> io::Result<()> {
-        for (&page, entry) in &mut journal.0 {
-            let (flags, contents) = std::mem::replace(entry, self.snapshot(page));
-            // What a shared page holds belongs to others too.
-            if self.flags(page) & SHARED == 0 && self.protect(page..page + 1, READ | WRITE).is_ok() {
-                let place = self.bytes_from_mut(Address(page * PAGE_BYTES)).unwrap_or_default();
-                place
-                    .iter_mut()
-                    .zip(contents.into_iter().chain(std::iter::repeat(0)))
-                    .for_each(|(to, from)| *to = from);
-            }
-            self.protect(page..page + 1, flags & RIGHTS)?;
-            self.set_flags(page..page + 1, |_| flags);
-        }
-        Ok(())
-    }
-
-    /// The pages that have changed since the journal began, as they are now.
-    #[cfg(unix)]
-    pub(super) fn changes(&self) -> Journal {
-        let changed = self.journal.iter().flat_map(|journal| journal.0.keys());
-        Journal(changed.map(|&page| (page, self.snapshot(page))).collect())
-    }
-
-    fn snapshot(&self, page: u32) -> (u8, Vec<u8>) {
-        let contents = self.bytes_from(Address(page * PAGE_BYTES)).filter(|it| it.iter().any(|&byte| byte != 0));
-        (self.flags(page), contents.unwrap_or_default().into())
-    }
-
-    fn record(&mut self, pages: Range<u32>) {
-        let Some(mut journal) = self.journal.take() else { return };
-        for page in pages {
-            journal.0.entry(page).or_insert_with(|| self.snapshot(page));
-        }
-        self.journal = Some(journal);
     }
 }
 
