@@ -8,6 +8,8 @@ use crate::{calls, marie, mips};
 /// How many lines of a long chain are shown at its inner and its outer end.
 const INNERMOST: usize = 6;
 const OUTERMOST: usize = 2;
+/// How many more an executable gets, since `abort` or a throw lies deep in its libraries.
+const IN_LIBRARIES: usize = 10;
 
 /// One line for each run of equal calls, innermost first.
 pub fn call_chain(image: &Image, calls: &[Address]) -> Vec<String> {
@@ -35,10 +37,11 @@ pub(super) fn describe(image: &Image, calls: &[(Address, Option<&str>)]) -> Vec<
         let times = if run.len() > 1 { format!(" ({at_least}{} times over)", run.len()) } else { String::new() };
         format!("in {name}, called from {}{times}", position_of(image, call))
     };
-    if runs.len() <= INNERMOST + OUTERMOST + 1 {
+    let innermost = INNERMOST + if image.is_executable() { IN_LIBRARIES } else { 0 };
+    if runs.len() <= innermost + OUTERMOST + 1 {
         return runs.iter().map(line).collect();
     }
-    let (inner, rest) = runs.split_at(INNERMOST);
+    let (inner, rest) = runs.split_at(innermost);
     let (middle, outer) = rest.split_at(rest.len() - OUTERMOST);
     let omitted = format!("in {at_least}{} more calls", middle.iter().map(|run| run.len()).sum::<usize>());
     inner.iter().map(line).chain([omitted]).chain(outer.iter().map(line)).collect()
