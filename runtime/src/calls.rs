@@ -8,17 +8,17 @@ pub const LONGEST_CHAIN: usize = 1 << 17;
 /// How many calls a return may skip and still be recognised.
 const FURTHEST_RETURN: usize = 4;
 
+/// Gives the number of calls that were forgotten to make room.
 #[inline]
-pub(crate) fn enter(calls: &mut Vec<Address>, call: Address) {
-    if calls.len() >= LONGEST_CHAIN {
-        forget_middle(calls);
-    }
+pub(crate) fn enter(calls: &mut Vec<Address>, call: Address) -> usize {
+    let forgotten = if calls.len() >= LONGEST_CHAIN { forget_middle(calls) } else { 0 };
     calls.push(call);
+    forgotten
 }
 
 #[cold]
-fn forget_middle(calls: &mut Vec<Address>) {
-    calls.drain(LONGEST_CHAIN / 4..LONGEST_CHAIN / 2);
+fn forget_middle(calls: &mut Vec<Address>) -> usize {
+    calls.drain(LONGEST_CHAIN / 4..LONGEST_CHAIN / 2).len()
 }
 
 /// Ends the innermost call that `returns_from` accepts, and those inside it.
@@ -36,7 +36,8 @@ mod tests {
     #[test]
     fn calls_that_never_return_keep_both_ends_of_a_bounded_chain() {
         let mut calls = Vec::new();
-        (0..1_000_000).for_each(|call| enter(&mut calls, Address(call)));
+        let forgotten: usize = (0..1_000_000).map(|call| enter(&mut calls, Address(call))).sum();
+        assert_eq!(calls.len() + forgotten, 1_000_000);
         assert!(calls.len() <= LONGEST_CHAIN);
         assert_eq!((calls[0], calls.last()), (Address(0), Some(&Address(999_999))));
     }

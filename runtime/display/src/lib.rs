@@ -21,6 +21,7 @@ mod picture;
 mod script;
 mod settings;
 mod shutter;
+pub mod stray;
 mod synthesiser;
 
 pub use bitmap::{Bitmap, Panel, Size};

@@ -14,6 +14,9 @@ pub struct Machine {
     /// The `JnS` instructions that have not returned, outermost first.
     pub calls: Vec<Address>,
     pub last_jump: Option<Jump>,
+    /// The last words that the interpreter read and printed, for a debugger to take as IN and OUT.
+    pub last_read: Option<u16>,
+    pub last_printed: Option<u16>,
     pub host: Host,
     pub(super) input: Port,
     pub(super) output: Port,
@@ -27,7 +30,8 @@ impl Machine {
         }
         let (input, output) = (Port::new(program.input), Port::new(program.output));
         let (pc, calls) = (program.origin, Vec::new());
-        Self { memory, accumulator: 0, pc, steps: 0, calls, last_jump: None, host, input, output }
+        let (last_jump, last_read, last_printed) = (None, None, None);
+        Self { memory, accumulator: 0, pc, steps: 0, calls, last_jump, last_read, last_printed, host, input, output }
     }
 
     /// See [`crate::Machine::run`]. A skip counts as a transfer of control.
@@ -93,8 +97,12 @@ impl Machine {
             Op::Input => {
                 self.pc = here;
                 *accumulator = self.input()?;
+                self.last_read = Some(*accumulator);
             }
-            Op::Output => self.output(*accumulator)?,
+            Op::Output => {
+                self.last_printed = Some(*accumulator);
+                self.output(*accumulator)?;
+            }
             Op::Halt => return Err(Ending::Exit(0)),
         }
         Ok(None)

@@ -153,13 +153,13 @@ pub(crate) fn execute(cpu: &mut impl System, op: Op, fields: Fields, pc: Address
         J => return Ok(cpu.branch(true, pc, target)),
         Jal | Bltzal | Bgezal => {
             cpu.set(Register::RA, link);
-            calls::enter(&mut cpu.calls, pc);
+            cpu.forgotten_calls += calls::enter(&mut cpu.calls, pc);
             return Ok(cpu.branch(true, pc, target));
         }
         Jalr => {
             // MARS links before it reads the target.
             cpu.put(rd, link);
-            calls::enter(&mut cpu.calls, pc);
+            cpu.forgotten_calls += calls::enter(&mut cpu.calls, pc);
             let target = Address(cpu.registers[usize::from(fields.s)]);
             return Ok(cpu.branch(true, pc, target));
         }

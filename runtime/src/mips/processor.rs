@@ -15,12 +15,22 @@ pub struct Processor {
     pub delayed_jump: Option<Address>,
     /// The linking instructions that have not returned, outermost first.
     pub calls: Vec<Address>,
+    /// How many more the interpreter has dropped from the middle of a chain that grew too long.
+    pub forgotten_calls: usize,
     pub last_jump: Option<Jump>,
 }
 
 impl Processor {
     pub(crate) fn new(pc: Address) -> Self {
-        Self { registers: [0; 256], pc, steps: 0, delayed_jump: None, calls: Vec::new(), last_jump: None }
+        Self {
+            registers: [0; 256],
+            pc,
+            steps: 0,
+            delayed_jump: None,
+            calls: Vec::new(),
+            forgotten_calls: 0,
+            last_jump: None,
+        }
     }
 
     #[inline(always)]

@@ -38,9 +38,9 @@ impl Code {
         if self.tables.call_chains {
             for &address in trap.return_addresses.iter().rev() {
                 let open = marks.at(address, true).into_iter().flat_map(|it| it.calls.iter().rev());
-                open.for_each(|&call| calls::enter(progress.calls, call));
+                open.for_each(|&call| _ = calls::enter(progress.calls, call));
             }
-            mark.calls.iter().rev().for_each(|&call| calls::enter(progress.calls, call));
+            mark.calls.iter().rev().for_each(|&call| _ = calls::enter(progress.calls, call));
         }
         space.context().counters[0] += mark.fuel;
         // Such code traps only where the register file is up to date, so the interpreter can redo the step.

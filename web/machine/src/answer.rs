@@ -46,7 +46,7 @@ pub struct Message {
 #[derive(Serialize, TS)]
 #[serde(untagged)]
 pub enum Decoded {
-    Text { text: String, includes: Vec<String> },
+    Text { includes: Vec<String> },
     Refused { error: String },
 }
 
@@ -64,6 +64,14 @@ pub struct Analysis {
     pub isa: Isa,
     pub messages: Vec<Message>,
     pub labels: Vec<Label>,
+    pub unused: Vec<Unused>,
+}
+
+/// A source file that is no part of the program, with what is wrong with it when it is assembled alone.
+#[derive(Serialize, TS)]
+pub struct Unused {
+    pub name: String,
+    pub messages: Vec<Message>,
 }
 
 /// What `mariner explain` says of a name.
@@ -92,7 +100,10 @@ pub struct Region {
 pub enum Contents {
     Code,
     Text,
+    Bytes,
+    Halves,
     Floats,
+    Doubles,
     Data,
 }
 
@@ -114,6 +125,8 @@ pub struct Loaded {
     /// Instructions a second, if the program's comment sets them.
     pub speed: Option<u64>,
     pub has_display: bool,
+    /// Whether a `mariner:` comment connects the Digital Lab Sim, so that no setting can disconnect it.
+    pub demands_lab: bool,
     pub warnings: Vec<String>,
 }
 
@@ -224,16 +237,23 @@ pub struct Block {
 }
 
 #[derive(Serialize, TS)]
-pub struct Blame {
-    pub name: String,
+pub struct Counts {
     pub hits: u64,
     pub misses: u64,
+    /// As the command writes it.
+    pub rate: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct Blame {
+    pub name: String,
+    pub statement: String,
+    pub counts: Counts,
 }
 
 #[derive(Serialize, TS)]
 pub struct Cache {
-    pub hits: u64,
-    pub misses: u64,
+    pub counts: Counts,
     pub blocks: Vec<Option<Block>>,
     pub lines: Vec<Blame>,
     pub arrays: Vec<Blame>,
@@ -312,6 +332,9 @@ pub struct View {
     pub macro_call: Option<Place>,
     pub words: Vec<Word>,
     pub messages: Vec<Message>,
+    /// Those that did not pause the run.
+    pub findings: Vec<Message>,
+    pub is_strict: bool,
     /// The step after which the strict checks were left behind.
     pub checked_until: Option<u64>,
     pub registers: Vec<Register>,
@@ -325,6 +348,8 @@ pub struct View {
     pub lab: Option<Lab>,
     pub bitmap: Option<Bitmap>,
     pub display_error: Option<String>,
+    /// What to say if the program's drawing is not where the display is.
+    pub stray_drawing: Option<String>,
     pub polls_keys: bool,
     pub waits_by_counting: bool,
     pub is_ringing: bool,
@@ -343,6 +368,7 @@ pub struct Answers {
     /// The reason, if it is refused.
     set: Option<String>,
     peek: Option<String>,
+    locate: Option<u32>,
     written: String,
     view: Option<View>,
 }

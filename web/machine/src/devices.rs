@@ -60,11 +60,25 @@ pub struct Devices {
     dropped: usize,
 }
 
+/// What a run can observe of the devices.
+pub struct Observed {
+    sleep: Option<(u64, Duration)>,
+    dialog: Option<answer::Dialog>,
+    answer: Option<Dialog>,
+    keys: KeyQueue,
+}
+
 impl Devices {
-    /// Forgets all that the run can observe, and keeps what only the user does.
-    pub fn begin_replay(&mut self) {
-        (self.sleep, self.dialog, self.answer, self.keys) = Default::default();
+    /// Takes away all that the run can observe, and keeps what only the user does.
+    pub fn begin_replay(&mut self) -> Observed {
         self.is_replaying = true;
+        let keys = std::mem::take(&mut self.keys);
+        Observed { sleep: self.sleep.take(), dialog: self.dialog.take(), answer: self.answer.take(), keys }
+    }
+
+    pub fn abandon_replay(&mut self, Observed { sleep, dialog, answer, keys }: Observed) {
+        (self.sleep, self.dialog, self.answer, self.keys) = (sleep, dialog, answer, keys);
+        self.is_replaying = false;
     }
 
     pub fn take_frame(&mut self, video: Video) {

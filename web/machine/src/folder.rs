@@ -26,8 +26,9 @@ impl Folder {
         Self { given: Arc::new(given.collect()), written: Shared::default() }
     }
 
-    pub fn forget_written(&self) {
-        self.written.lock().clear();
+    /// As it was before the program wrote anything.
+    pub fn afresh(&self) -> Self {
+        Self { given: Arc::clone(&self.given), written: Shared::default() }
     }
 
     pub fn list_written(&self) -> Vec<Written> {

@@ -17,6 +17,8 @@ pub enum Event {
     /// `None` cancels the dialog.
     Answer(Option<String>),
     Key(u8),
+    /// Syscall 12 takes the oldest key that the keyboard holds.
+    KeyRead,
     Keypad(Option<u8>),
     Set(Storage, u32),
 }

@@ -63,12 +63,14 @@ impl Server {
             (Request::Breakpoints { lines }, Some(run)) => run.set_breakpoints(lines),
             (Request::Begin { motion }, Some(run)) => run.begin(motion),
             (Request::Pause {}, Some(run)) => run.pause(),
+            (Request::StopChecks {}, Some(run)) => run.stop_checks(),
             (Request::Input { text }, Some(run)) => run.receive(Event::Input(text)),
             (Request::Answer { text }, Some(run)) => run.receive(Event::Answer(text)),
             (Request::Key { code }, Some(run)) => run.receive(Event::Key(code)),
             (Request::Keypad { key }, Some(run)) => run.receive(Event::Keypad(key)),
             (Request::Set { name, bits }, Some(run)) => return json!(run.set(&name, bits).err()),
             (Request::Peek { name }, Some(run)) => return json!(view::peek(run.session(), &name)),
+            (Request::Locate { text }, Some(run)) => return json!(run.session().address(&text).ok().map(|it| it.0)),
             (Request::Written { name }, Some(run)) => return json!(run.folder.base64(&name)),
             (Request::View { wanted, samples }, Some(run)) => {
                 let view = view::view(run, wanted);

@@ -33,6 +33,8 @@ pub enum Request {
     },
     Advance(Slice),
     Pause {},
+    /// Ends the strict checks for the rest of this run.
+    StopChecks {},
     /// No text ends the input.
     Input {
         text: Option<String>,
@@ -54,6 +56,10 @@ pub enum Request {
     },
     Peek {
         name: String,
+    },
+    /// An address, written as in the debugger: `table+8` or `4($sp)`.
+    Locate {
+        text: String,
     },
     Written {
         name: String,
@@ -77,7 +83,7 @@ impl TryFrom<String> for Bytes {
     }
 }
 
-/// A file that is no text is held in base 64, and a program can read it.
+/// A file that is not in UTF-8 comes as its bytes, in base 64.
 #[derive(Deserialize, TS)]
 #[serde(untagged)]
 pub enum File {

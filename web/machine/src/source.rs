@@ -1,20 +1,23 @@
 //! What the editor asks about source: its text, its errors and labels, and help on its words.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mariner_assembler::assemble::{self, Analysis, Isa, Options, References};
 use mariner_assembler::diagnostic::Problem;
 use mariner_assembler::explain::{self, Entry};
-use mariner_assembler::source::{self, InMemory};
+use mariner_assembler::source::{self, FileStore, InMemory};
 use mariner_runtime::image::{Span, SymbolKind};
 
-use crate::answer::{self, Decoded, Label};
+use crate::answer::{self, Decoded, Label, Message, Unused};
 use crate::message;
 use crate::request::{File, Source};
 
+/// Each is assembled at every pause in typing, so no more unused files than this are checked.
+const MOST_CHECKED: usize = 32;
+
 pub fn decode(path: String, bytes: Vec<u8>) -> Decoded {
     match source::decode(bytes) {
-        Ok(source::Text { text, .. }) => Decoded::Text { includes: assemble::included_paths(&text), text },
+        Ok(source::Text { text, .. }) => Decoded::Text { includes: assemble::included_paths(&text) },
         Err(cause) => Decoded::Refused { error: Problem::Unreadable { path, cause }.words().title },
     }
 }
@@ -37,30 +40,116 @@ pub fn reference(isa: answer::Isa, is_spim: bool) -> Vec<answer::Entry> {
     entries.map(shown).collect()
 }
 
+fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    Path::new(name).extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// Whether `bytes` are more than a MIPS program with one half-typed line, such as ` add`, which is MARIE too.
+fn has_marie_lines(bytes: &[u8]) -> bool {
+    let entries = reference(answer::Isa::Marie, false);
+    let is_marie = |word: &str| entries.iter().any(|entry| entry.name.eq_ignore_ascii_case(word));
+    let text = source::Text::decode(bytes).text;
+    let code = text.lines().filter_map(|line| line.split(['#', '/']).next());
+    code.filter(|code| code.split_whitespace().any(is_marie)).count() > 1
+}
+
+/// Each message, with the label that it finds missing, if that is what it is about.
+fn messages(analysis: &Analysis) -> Vec<(Message, Option<String>)> {
+    let diagnostics = analysis.result.as_ref().map_or_else(|errors| errors, |assembled| &assembled.warnings);
+    let missing = diagnostics.shown().into_iter().map(|diagnostic| match &diagnostic.problem {
+        Problem::UndefinedLabel { name, .. } => Some(name.to_string()),
+        _ => None,
+    });
+    message::of_source(diagnostics).into_iter().zip(missing).collect()
+}
+
+fn file_defining<'a>(analysis: &'a Analysis, label: &str) -> Option<&'a str> {
+    let symbol = analysis.symbols.iter().find(|symbol| symbol.name == label)?;
+    Some(&analysis.files[symbol.definition.file.0 as usize])
+}
+
 impl Source {
-    pub fn assemble(&self) -> Analysis {
-        let (mut store, mut options) = (InMemory::default(), Options::default());
-        self.files.iter().map(File::name_and_bytes).for_each(|(name, bytes)| store.insert(name, bytes));
+    fn store(&self) -> InMemory {
+        let mut store = InMemory::default();
+        let mut files = Vec::from_iter(self.files.iter().map(File::name_and_bytes));
+        // `./a.asm` and `a.asm` are one path. The later wins: the main file, or else the plainer name.
+        files.sort_by_key(|(name, _)| (self.paths.iter().any(|path| path == name), std::cmp::Reverse(name.len())));
+        files.into_iter().for_each(|(name, bytes)| store.insert(name, bytes));
+        store
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
         // The other flags are for devices, and a value that no menu offers leaves the default.
         for parsed in assemble::each_flag(&self.flags).into_iter().flat_map(|(_, parsed)| parsed) {
             options.fill_from(parsed);
         }
-        assemble::analyse(&store, &self.paths.iter().map(PathBuf::from).collect::<Vec<_>>(), &options)
+        options
+    }
+
+    pub fn assemble(&self) -> Analysis {
+        let (store, options) = (self.store(), self.options());
+        let paths = Vec::from_iter(self.paths.iter().map(PathBuf::from));
+        let analysis = assemble::analyse(&store, &paths, &options);
+        let is_unfinished_mips = |main: &String| {
+            has_extension(main, &["asm", "s"]) && store.read(Path::new(main)).is_ok_and(|it| !has_marie_lines(&it))
+        };
+        let is_guessed = analysis.isa == Isa::Marie && options.isa.is_none();
+        if is_guessed && analysis.result.is_err() && self.paths.first().is_some_and(is_unfinished_mips) {
+            return assemble::analyse(&store, &paths, &Options { isa: Some(Isa::Mips), ..options });
+        }
+        analysis
+    }
+
+    /// The source files that `program` leaves out. Each that has any text is assembled alone.
+    fn unused(&self, program: &Analysis) -> Vec<(&str, Option<Analysis>)> {
+        let (store, options) = (self.store(), Options { project: false, ..self.options() });
+        let included = Vec::from_iter(program.files.iter().flat_map(|name| store.identity(Path::new(name))));
+        let is_used =
+            |name: &str| self.paths.iter().any(|it| it == name) || included.iter().any(|it| it == Path::new(name));
+        let is_source = |name: &str| has_extension(name, &["asm", "s", "mas", "mar", "inc"]);
+        let unused = self.files.iter().map(File::name_and_bytes).filter(|(name, _)| is_source(name) && !is_used(name));
+        let alone = unused.enumerate().map(|(index, (name, bytes))| {
+            let is_checked = index < MOST_CHECKED && !bytes.trim_ascii().is_empty();
+            (name, is_checked.then(|| assemble::analyse(&store, &[name.into()], &options)))
+        });
+        alone.collect()
     }
 
     pub fn analysis(&self) -> answer::Analysis {
-        let Analysis { result, files, symbols, isa } = self.assemble();
-        let is_empty = self.files.iter().all(|file| file.name_and_bytes().1.trim_ascii().is_empty());
-        let messages = message::of_source(&result.map_or_else(|errors| errors, |assembled| assembled.warnings));
-        let place = |span: &Span| message::place(&files[span.file.0 as usize], *span);
-        let label = |References { name, kind, definition, uses }| Label {
-            name,
-            is_data: kind == SymbolKind::Data,
-            definition: place(&definition),
-            uses: uses.iter().map(place).collect(),
+        let program = self.assemble();
+        let unused = self.unused(&program);
+        let whereabouts = |label: String| {
+            if let Some(file) = file_defining(&program, &label) {
+                return Some(format!("`{label}` is defined in {file}, where `.globl {label}` would share it"));
+            }
+            let file = unused.iter().find_map(|(_, alone)| file_defining(alone.as_ref()?, &label))?;
+            let remedy = if program.isa == Isa::Mips { format!("; add `.include \"{file}\"`") } else { String::new() };
+            Some(format!("`{label}` is defined in {file}, which is not part of the program{remedy}"))
+        };
+        let explained = |(mut message, missing): (Message, Option<String>)| {
+            if let Some(help) = missing.and_then(whereabouts) {
+                message.help = vec![help];
+            }
+            message
         };
         // A program that is not begun has no fault yet.
-        let messages = if is_empty { Vec::new() } else { messages };
-        answer::Analysis { isa: named(isa), messages, labels: symbols.into_iter().map(label).collect() }
+        let is_empty = self.files.iter().all(|file| file.name_and_bytes().1.trim_ascii().is_empty());
+        let own = messages(&program).into_iter().filter(|_| !is_empty).map(explained).collect();
+        let checked = unused.iter().map(|(name, alone)| {
+            // A library may lean on the program's labels.
+            let is_own =
+                |missing: &Option<String>| missing.as_ref().is_none_or(|it| file_defining(&program, it).is_none());
+            let all = alone.iter().flat_map(messages).filter(|(_, missing)| is_own(missing));
+            Unused { name: (*name).into(), messages: all.map(|(message, _)| message).collect() }
+        });
+        let place = |span: &Span| message::place(&program.files[span.file.0 as usize], *span);
+        let labels = program.symbols.iter().map(|References { name, kind, definition, uses }| Label {
+            name: name.clone(),
+            is_data: *kind == SymbolKind::Data,
+            definition: place(definition),
+            uses: uses.iter().map(place).collect(),
+        });
+        answer::Analysis { isa: named(program.isa), messages: own, labels: labels.collect(), unused: checked.collect() }
     }
 }

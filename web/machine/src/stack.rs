@@ -122,9 +122,9 @@ struct Level {
 }
 
 /// Innermost first.
-fn levels(machine: &Machine) -> impl Iterator<Item = Level> {
-    let calls = machine.calls().iter().rev().copied();
-    let places = std::iter::once(machine.pc()).chain(calls.clone());
+fn levels(session: &Session) -> impl Iterator<Item = Level> {
+    let calls = session.open_calls().rev();
+    let places = std::iter::once(session.machine().pc()).chain(calls.clone());
     calls.map(Some).chain([None]).zip(places).map(|(call, pc)| Level { call, pc }).take(MOST_FRAMES)
 }
 
@@ -165,11 +165,13 @@ pub fn view(image: &Image, session: &Session, in_view: &mut Vec<Address>) -> Sta
             let top = machine.layout().stack_pointer.0;
             let mut bottom = Some(machine.get(Register::SP));
             let mut followed = BTreeMap::new();
-            let frames = levels(session.machine()).map(|level| {
+            let frames = levels(session).map(|level| {
                 let callee = |call| target(Instruction::decode(program.word_at(call)?)?, call);
                 let entry = level.call.map_or(Some(program.entry), callee);
-                let known =
-                    entry.and_then(|it| followed.entry(it).or_insert_with(|| follow(program, it)).get(&level.pc));
+                let all = entry.map(|entry| &*followed.entry(entry).or_insert_with(|| follow(program, entry)));
+                // The delay slot of a jump is not followed, and finds the stack as the jump did.
+                let jump = level.pc.offset(if program.settings.delayed_branching { -4 } else { 0 });
+                let known = all.and_then(|all| all.get(&level.pc).or(all.get(&jump)));
                 let Some(start) = bottom else { return frame(image, &level, Vec::new(), None) };
                 let entry_sp = known.and_then(|known| start.checked_add_signed(known.sp?.checked_neg()?));
                 // A frame of unknown size is shown with all that lies above it.
@@ -185,8 +187,8 @@ pub fn view(image: &Image, session: &Session, in_view: &mut Vec<Address>) -> Sta
             });
             frames.collect()
         }
-        (_, machine) => {
-            let frames = levels(machine).map(|level| {
+        _ => {
+            let frames = levels(session).map(|level| {
                 let word = level.call.and_then(|call| session.value(Storage::Word(call)));
                 let link = word.map(|word| Address(word.bits as u32 & u32::from(marie::ADDRESS_MASK)));
                 let words = link.and_then(|link| slot(session, link, "the return address", in_view));
@@ -195,5 +197,6 @@ pub fn view(image: &Image, session: &Session, in_view: &mut Vec<Address>) -> Sta
             frames.collect()
         }
     };
-    Stack { omitted: session.machine().calls().len() + 1 - frames.len(), frames }
+    let forgotten = session.machine().processor().map_or(0, |processor| processor.forgotten_calls);
+    Stack { omitted: session.open_calls().count() + forgotten + 1 - frames.len(), frames }
 }

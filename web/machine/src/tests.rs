@@ -75,7 +75,7 @@ fn going_back_after_a_fast_forward_finds_the_same_run() {
     let fault = page.settle();
     assert_eq!((&fault["status"], register(&fault, "$s3")), (&json!("faulted"), 3));
 
-    let back = (0..12).map(|_| page.go("back")).last().unwrap();
+    let back = (0..13).map(|_| page.go("back")).last().unwrap();
     assert_eq!((&back["note"], register(&back, "$s2"), register(&back, "$s1")), (&Value::Null, 0, 1));
     let again = page.go("run");
     assert_eq!((&again["registers"], &again["status"]), (&fault["registers"], &fault["status"]));
@@ -150,6 +150,150 @@ fn a_breakpoint_on_the_first_line_stops_a_new_run() {
     page.ask("breakpoints", json!({ "lines": [{ "file": "what if.mas", "line": 1 }] }));
     assert_eq!(page.go("run")["steps"], 0);
     assert_eq!((&page.go("run")["status"], &*page.output), (&json!("ended"), "0\n"));
+}
+
+fn line(view: &Value) -> u64 {
+    view["place"]["line"].as_u64().unwrap()
+}
+
+#[test]
+fn an_edit_is_a_step_of_its_own() {
+    let mut page = Page::load("a.asm", "li $t0, 1\naddi $t0, $t0, 1\nnop\nnop", &[]);
+    (0..2).for_each(|_| _ = page.go("into"));
+    page.ask("set", json!({ "name": "$t0", "bits": 5 }));
+    let seen = ["back", "back", "over", "over", "over"].map(|motion| page.go(motion));
+    assert_eq!(
+        seen.each_ref().map(|view| (line(view), register(view, "$t0"))),
+        [(3, 2), (2, 1), (3, 2), (3, 5), (4, 5)]
+    );
+    assert_eq!(
+        (&seen[0]["note"], &seen[3]["note"]),
+        (&json!("Your edit is undone"), &json!("Your edit is made again"))
+    );
+}
+
+#[test]
+fn halt_is_fetched_however_it_is_reached() {
+    for (motion, times) in [("run", 1), ("into", 2), ("transfer", 14)] {
+        let mut page = Page::load("a.mas", "Load X\nHalt\nX, DEC 1", &[]);
+        let view = (0..times).map(|_| page.go(motion)).last().unwrap();
+        assert_eq!((&view["status"], register(&view, "IR"), register(&view, "PC")), (&json!("ended"), 0x7000, 2));
+        let back = page.go("back");
+        assert_eq!((register(&back, "IR"), register(&back, "PC")), (0x1002, 1));
+    }
+}
+
+#[test]
+fn in_and_out_are_right_after_a_fast_forward() {
+    let source = "Loop, Add One\nSkipcond 400\nJump Loop\nInput\nAdd One\nOutput\nHalt\nOne, DEC 1";
+    let mut page = Page::load("a.mas", source, &[]);
+    page.ask("input", json!({ "text": "5\n" }));
+    let view = page.go("run");
+    assert_eq!(["IN", "OUT", "IR"].map(|name| register(&view, name)), [5, 6, 0x7000]);
+}
+
+#[test]
+fn a_delay_slot_belongs_to_the_procedure_that_it_is_written_in() {
+    let source = "main: jal f\nnop\nbreak\nf: addi $sp, $sp, -8\njr $ra\naddi $sp, $sp, 8";
+    let load = || Page::load("a.asm", source, &["--delayed-branching"]);
+    assert_eq!(line(&load().go("over")), 3);
+    let mut page = load();
+    let frames =
+        [(); 5].map(|()| page.go("into")["stack"]["frames"][0].take()).map(|it| json!([it["name"], it["size"]]));
+    assert_eq!(json!(frames), json!([["main", 0], ["f", 0], ["f", 2], ["f", 2], ["main", 0]]));
+}
+
+#[test]
+fn over_passes_a_macro_unless_it_has_been_entered() {
+    let mut page = Page::load("a.asm", ".macro m\nnop\nnop\nnop\n.end_macro\nm\nm\nnop", &[]);
+    assert_eq!(["over", "into", "over"].map(|motion| page.go(motion)["steps"].take()), [3, 4, 5]);
+}
+
+#[test]
+fn going_back_from_a_fault_undoes_only_its_line() {
+    let mut page = Page::load("a.asm", "li $t0, 1\nlw $t1, ($t0)", &[]);
+    let (fault, back) = (page.go("run"), page.go("back"));
+    assert_eq!((line(&back), register(&back, "$t0"), &back["changes"]), (2, 1, &json!([])));
+    assert_eq!((register(&back, "cause"), &page.go("into")["messages"]), (0, &fault["messages"]));
+}
+
+#[test]
+fn a_mistyped_number_is_asked_for_again() {
+    let mut page = Page::load("a.asm", "li $v0, 5\nsyscall", &[]);
+    page.ask("input", json!({ "text": "l2\n" }));
+    assert_eq!(page.go("run")["status"], "faulted");
+    page.go("back");
+    assert_eq!(page.go("run")["status"], "waiting");
+    page.ask("input", json!({ "text": "12\n" }));
+    assert_eq!(register(&page.settle(), "$v0"), 12);
+}
+
+#[test]
+fn every_call_of_an_endless_recursion_is_counted() {
+    let view = Page::load("a.asm", "f: addi $s0, $s0, 1\naddi $sp, $sp, -4\nsw $ra, ($sp)\njal f", &[]).go("run");
+    let listed = view["stack"]["frames"].as_array().unwrap().len() as u64;
+    assert_eq!(view["stack"]["omitted"], register(&view, "$s0") - listed);
+}
+
+#[test]
+fn a_finding_comes_again_after_going_back_and_does_not_stop_a_game() {
+    let source = "nop\nadd $a0, $t1, $zero\nli $v0, 1\nsyscall";
+    let mut page = Page::load("a.asm", source, &["--strict"]);
+    let first = page.go("run");
+    page.go("back");
+    assert_eq!((&first["status"], &page.go("run")["messages"]), (&json!("paused"), &first["messages"]));
+    let game = Page::load("a.asm", source, &["--strict", "--display-unit", "8"]).go("run");
+    assert_eq!((&game["status"], &game["findings"]), (&json!("ended"), &first["messages"]));
+}
+
+#[test]
+fn syscall_12_takes_keys_that_came_early_or_late() {
+    let mut page = Page::load("a.asm", "li $v0, 12\nsyscall\nmove $s0, $v0\nli $v0, 12\nsyscall", &[]);
+    page.ask("key", json!({ "code": 97 }));
+    assert_eq!(page.go("run")["status"], "waiting");
+    page.ask("key", json!({ "code": 98 }));
+    let view = page.settle();
+    assert_eq!((register(&view, "$s0"), register(&view, "$v0")), (97, 98));
+}
+
+#[test]
+fn the_search_for_the_way_back_can_be_paused() {
+    let mut page = Page::load("a.asm", "li $t0, 300000\nloop: addi $t0, $t0, -1\nbnez $t0, loop\nbreak", &[]);
+    let fault = page.go("run");
+    page.ask("begin", json!({ "motion": "back" }));
+    (0..3).for_each(|_| assert!(page.slice()));
+    page.ask("pause", json!({}));
+    let paused = page.settle();
+    assert_eq!((&paused["status"], &paused["steps"]), (&json!("paused"), &fault["steps"]));
+    assert_eq!([(); 2].map(|()| line(&page.go("back"))), [4, 3]);
+}
+
+#[test]
+fn a_held_key_stays_down_over_old_ground() {
+    let mut page = Page::load("a.asm", "nop\nnop\nnop\nbreak", &["--lab"]);
+    page.go("run");
+    (0..2).for_each(|_| _ = page.go("back"));
+    page.ask("keypad", json!({ "key": 7 }));
+    assert_eq!(["back", "run"].map(|motion| page.go(motion)["lab"]["heldKey"].take()), [7, 7]);
+}
+
+fn analyse(files: &[(&str, &str)]) -> Value {
+    let all = Vec::from_iter(files.iter().map(|(name, text)| json!({ "name": name, "text": text })));
+    let source = json!({ "files": all, "paths": [files[0].0], "flags": [] });
+    Page { server: Server::default(), now: 0, output: String::new() }.ask("analyse", json!({ "source": source }))
+}
+
+#[test]
+fn another_spelling_of_a_name_hides_no_file() {
+    let files = [("a.asm", ".include \"b.asm\""), ("b.asm", "nop"), ("./a.asm", "wrong"), ("./b.asm", "wrong")];
+    let analysis = analyse(&files);
+    assert_eq!((&analysis["messages"], analysis["unused"].as_array().unwrap().len()), (&json!([]), 2));
+}
+
+#[test]
+fn half_a_line_does_not_make_a_program_marie() {
+    let isa = |text| analyse(&[("a.asm", text)])["isa"].take();
+    assert_eq!([" add", "main:\n add t", "Halt", "Load X\nHalt"].map(isa), ["mips", "mips", "marie", "marie"]);
 }
 
 /// The declaration of each type that it visits, and of those that they use, by name.

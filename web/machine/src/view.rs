@@ -1,8 +1,8 @@
 //! What the page shows of a run.
 
 use mariner_assembler::listing::{disassemble_marie, disassemble_mips};
-use mariner_display::{Bitmap, Panel, video};
-use mariner_inspect::cache::{Blame, Block, Cache};
+use mariner_display::{Bitmap, Panel, stray, video};
+use mariner_inspect::cache::{Blame, Block, Cache, Counts};
 use mariner_inspect::debug::{Declared, Part, Session, Storage, Transfer};
 use mariner_runtime::image::{Address, Image, Program, Span};
 use mariner_runtime::marie::IoMode;
@@ -51,14 +51,18 @@ pub fn loaded(run: &Run) -> Loaded {
         let holds = match label.declared {
             Declared::Code => Contents::Code,
             Declared::Text => Contents::Text,
+            Declared::Bytes => Contents::Bytes,
+            Declared::Halves => Contents::Halves,
             Declared::Floats => Contents::Floats,
+            Declared::Doubles => Contents::Doubles,
             _ => Contents::Data,
         };
         Extent { name: label.name, address: label.address.0, size: label.size, holds }
     });
     let Settings { flags, has_display, warnings, .. } = &run.settings;
     let (speed, has_display, warnings) = (flags.devices.speed(), *has_display, warnings.clone());
-    Loaded { isa, regions, symbols: symbols.collect(), speed, has_display, warnings }
+    let demands_lab = run.settings.demands_lab();
+    Loaded { isa, regions, symbols: symbols.collect(), speed, has_display, demands_lab, warnings }
 }
 
 /// A register or a label, with what it holds.
@@ -95,11 +99,17 @@ pub fn view(run: &mut Run, wanted: Wanted) -> View {
     let bitmap =
         devices.canvas.as_ref().and_then(|it| if let Panel::Bitmap(bitmap) = it.panel { Some(bitmap) } else { None });
     let lab = if let Machine::Mips(machine) = machine { machine.lab() } else { None };
+    let stray_drawing = match (machine, bitmap, &devices.canvas) {
+        (Machine::Mips(machine), Some(bitmap), Some(canvas)) if devices.is_watched && machine.steps > 0 => {
+            stray::note(machine, bitmap, canvas.frame.pixels.iter().all(|colour| *colour == 0))
+        }
+        _ => None,
+    };
     let mut view = View {
         status,
         note: outcome.note.clone(),
         steps: machine.steps(),
-        depth: machine.calls().len(),
+        depth: session.open_calls().count(),
         output,
         dropped,
         waits_for: (status == Status::Waiting && dialog.is_none()).then(|| awaited(image, machine)),
@@ -109,6 +119,8 @@ pub fn view(run: &mut Run, wanted: Wanted) -> View {
         macro_call: origin.and_then(|origin| origin.macro_call).map(|call| place_in(image, call)),
         words: offsets.filter_map(|offset| word(image, session, first.offset(offset))).collect(),
         messages: outcome.messages.iter().map(|it| message::of_run(image, it)).collect(),
+        findings: run.findings.iter().map(|it| message::of_run(image, it)).collect(),
+        is_strict: run.settings.flags.is_strict,
         checked_until: run.checked_until,
         registers: registers(session),
         changes: if shows_changes { changes(run) } else { Vec::new() },
@@ -127,6 +139,7 @@ pub fn view(run: &mut Run, wanted: Wanted) -> View {
             source: run.settings.display.clone(),
         }),
         display_error: bitmap.is_none().then(|| run.settings.display.clone()),
+        stray_drawing,
         polls_keys: devices.polls_keys(),
         waits_by_counting: devices.waits_by_counting,
         is_ringing: devices.is_ringing(),
@@ -282,11 +295,11 @@ fn cache(image: &Image, cache: &Cache) -> answer::Cache {
         is_latest: it.last_use == counts.accesses(),
         was_hit: it.was_hit,
     };
-    let blame = |Blame { name, counts, .. }| answer::Blame { name, hits: counts.hits, misses: counts.misses };
+    let shown = |it: Counts| answer::Counts { hits: it.hits, misses: it.misses, rate: it.hit_rate() };
+    let blame = |Blame { name, statement, counts }| answer::Blame { name, statement, counts: shown(counts) };
     let worst = |all: Vec<Blame>| all.into_iter().take(MOST_BLAMED).map(blame).collect();
     answer::Cache {
-        hits: counts.hits,
-        misses: counts.misses,
+        counts: shown(counts),
         blocks: cache.blocks().iter().map(|it| it.map(block)).collect(),
         lines: worst(cache.lines(image)),
         arrays: worst(cache.arrays(image)),

@@ -11,7 +11,6 @@ mod saving;
 mod screen;
 mod session;
 mod sound;
-mod stray;
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

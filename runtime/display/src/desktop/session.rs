@@ -10,11 +10,10 @@ use crate::delay::DelayLoop;
 use crate::desktop::frames::Frames;
 use crate::desktop::link::{Link, Shared};
 use crate::desktop::sound::Sound;
-use crate::desktop::stray;
 use crate::idle::IdleWatch;
 use crate::keys::KeyQueue;
 use crate::shutter::{FRAME_TIME, Moment, is_within};
-use crate::{MARS_SPEED, Picture, Settings, lab, video};
+use crate::{MARS_SPEED, Picture, Settings, lab, stray, video};
 
 /// How long an idle program is held at a time.
 const IDLE_REST: Duration = Duration::from_millis(10);

@@ -64,6 +64,11 @@ impl Counts {
         self.hits + self.misses
     }
 
+    /// As a percentage, such as `37.5%`.
+    pub fn hit_rate(self) -> String {
+        format!("{:.1}%", 100.0 * self.hits as f64 / self.accesses().max(1) as f64)
+    }
+
     fn add(&mut self, other: Self) {
         self.hits += other.hits;
         self.misses += other.misses;

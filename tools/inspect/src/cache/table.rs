@@ -18,16 +18,18 @@ const ROWS: usize = 10;
 pub struct Blame {
     /// `FILE:LINE`; or a label, or else a region such as `(on the stack)`.
     pub name: String,
-    /// A line's statement, if it has source.
-    pub span: Option<Span>,
+    /// A line's text. It is empty for an array, and where there is no source.
+    pub statement: String,
     pub counts: Counts,
 }
 
 /// Sums the counts that have the same key, and ranks the sums by their misses.
-fn ranked(rows: impl Iterator<Item = ((Option<Span>, String), Counts)>) -> Vec<Blame> {
+fn ranked(source: &Source, rows: impl Iterator<Item = ((Option<Span>, String), Counts)>) -> Vec<Blame> {
     let mut sums = BTreeMap::<_, Counts>::new();
     rows.for_each(|(key, counts)| sums.entry(key).or_default().add(counts));
-    let mut ranked: Vec<_> = sums.into_iter().map(|((span, name), counts)| Blame { name, span, counts }).collect();
+    let statement = |span: Option<Span>| span.map(|span| source.text(span)).unwrap_or_default();
+    let blame = |((span, name), counts)| Blame { name, statement: statement(span), counts };
+    let mut ranked: Vec<_> = sums.into_iter().map(blame).collect();
     ranked.sort_by_key(|blame| Reverse(blame.counts.misses));
     ranked
 }
@@ -40,7 +42,7 @@ impl Cache {
             let span = image.source_map.origin(pc).map(|origin| origin.macro_call.unwrap_or(origin.span));
             (span, span.map_or_else(|| source.place(pc), |span| source.line_name(span)))
         };
-        ranked(self.by_instruction.iter().map(|(pc, counts)| (line(*pc), *counts)))
+        ranked(&source, self.by_instruction.iter().map(|(pc, counts)| (line(*pc), *counts)))
     }
 
     /// Most misses first.
@@ -51,24 +53,22 @@ impl Cache {
             Some(label) if word.0 < label.address.0.saturating_add(label.size) => printable(&label.name),
             _ => format!("({})", region_of(layout, word).unwrap_or_default()),
         };
-        ranked(self.by_word.iter().map(|(word, counts)| ((None, name(*word)), *counts)))
+        ranked(&Source::new(image), self.by_word.iter().map(|(word, counts)| ((None, name(*word)), *counts)))
     }
 
     pub(crate) fn table(&self, source: &Source) -> String {
-        let rate = |counts: Counts| 100.0 * counts.hits as f64 / counts.accesses().max(1) as f64;
         let Counts { hits, misses } = self.total;
         let mut text = format!("\ncache of {}\n", self.shape);
         let _ = writeln!(
             text,
-            "accesses {}, hits {hits}, misses {misses}, hit rate {:.1}%",
+            "accesses {}, hits {hits}, misses {misses}, hit rate {}",
             hits + misses,
-            rate(self.total)
+            self.total.hit_rate()
         );
         for (heading, rows) in [("line", self.lines(source.image)), ("data", self.arrays(source.image))] {
             let _ = writeln!(text, "\n      misses    accesses  hit rate  {heading}");
-            for Blame { name, span, counts } in rows.into_iter().take(ROWS) {
-                let statement = span.map(|span| source.text(span)).unwrap_or_default();
-                let figures = format!("{:>12}{:>12}{:>9.1}%", counts.misses, counts.accesses(), rate(counts));
+            for Blame { name, statement, counts } in rows.into_iter().take(ROWS) {
+                let figures = format!("{:>12}{:>12}{:>10}", counts.misses, counts.accesses(), counts.hit_rate());
                 let _ = writeln!(text, "{}", format!("{figures}  {name:<16}  {statement}").trim_end());
             }
         }

@@ -23,7 +23,8 @@ pub enum Command {
     /// Removes the breakpoint or watch of this number.
     Delete(usize),
     DeleteAll,
-    /// Changes a register or word. Steps that were undone are forgotten, and so is the run's ending.
+    /// Changes a register or word. Steps that were undone are forgotten, and so is the run's ending. The
+    /// edit is [a step of its own](Reason::Edit) in the history.
     Set {
         storage: Storage,
         bits: u64,
@@ -37,7 +38,7 @@ pub enum Command {
 pub enum Motion {
     /// One line, going into a call.
     Into,
-    /// One line, going over a call.
+    /// One line, going over a call or a macro.
     Over,
     /// Until this procedure returns.
     Out,
@@ -112,7 +113,9 @@ pub enum Reason {
     },
     /// A mistake that the strict checks found in the instruction that has just run.
     Finding(Message),
-    /// After a fault, the machine is at the instruction that faulted, and can go back from there.
+    /// The move has undone the edits that were made here, or made them again.
+    Edit(Direction),
+    /// After a fault, the machine is at the instruction that faulted, and going back undoes that first.
     Ended(Ending),
     /// There is nothing to undo before the first instruction.
     Start,

@@ -1,5 +1,7 @@
 //! How far a move has to go, and how far it has got.
 
+use mariner_runtime::image::Span;
+
 use super::command::Motion;
 use super::data_path::Transfer;
 use crate::step::Write;
@@ -7,9 +9,10 @@ use crate::step::Write;
 /// How far one motion goes, unless something stops the program first.
 #[derive(Clone, Copy)]
 pub(super) enum Goal {
-    /// To the start of a statement with no more than this many calls open.
+    /// To the start of a statement with no more than this many calls open, and outside this use of a macro.
     Statement {
         depth: usize,
+        macro_call: Option<Span>,
     },
     AnyStop,
     OneStep,

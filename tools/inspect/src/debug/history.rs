@@ -1,7 +1,8 @@
 //! Runs a machine forwards and backwards.
 //!
 //! Each step is kept as the values that it replaced. Swapping them with the machine's undoes the step, and swapping
-//! again redoes it, so going over old ground reads no input and prints nothing.
+//! again redoes it, so going over old ground reads no input and prints nothing. A user's edit is a step too, so
+//! that it is never taken for the result of an instruction.
 
 use std::collections::VecDeque;
 
@@ -11,7 +12,7 @@ use mariner_runtime::linux::Thread;
 use mariner_runtime::linux::pages::Journal;
 use mariner_runtime::mips::{Control, Lab};
 use mariner_runtime::report::Message;
-use mariner_runtime::{Ending, Machine};
+use mariner_runtime::{Cause, Ending, Fault, Machine};
 use smallvec::SmallVec;
 
 use super::data_path::{DataPath, Transfer, transfers};
@@ -27,7 +28,16 @@ pub(super) const MOST_STEPS: usize = 250_000;
 /// One step changes no more than this many calls at the inner end of the chain.
 const CHAIN_TAIL: usize = 4;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Instruction,
+    /// The instruction that ended the run.
+    Last,
+    Edit,
+}
+
 struct Record {
+    kind: Kind,
     pc: Address,
     steps: u64,
     writes: SmallVec<[Write; 3]>,
@@ -41,6 +51,8 @@ struct Record {
     thread: Thread,
     journal: Option<Box<Journal>>,
     data_path: DataPath,
+    /// They are given again when the step is redone.
+    findings: Box<[Message]>,
 }
 
 pub(super) struct History<'a> {
@@ -53,6 +65,8 @@ pub(super) struct History<'a> {
     pub cache: Option<Cache>,
     /// Those that nobody has taken yet.
     pub findings: Vec<Message>,
+    /// Whether an edit has been undone or redone since this was last cleared.
+    pub has_crossed_edit: bool,
     stepper: Stepper,
     past: VecDeque<Record>,
     /// Steps that have been undone, the next to redo last.
@@ -72,6 +86,7 @@ impl<'a> History<'a> {
             strict: None,
             cache: None,
             findings: Vec::new(),
+            has_crossed_edit: false,
             stepper: Stepper::default(),
             past: VecDeque::new(),
             future: Vec::new(),
@@ -89,10 +104,33 @@ impl<'a> History<'a> {
         !self.future.is_empty()
     }
 
+    pub fn is_before_edit(&self) -> bool {
+        self.future.last().is_some_and(|next| next.kind == Kind::Edit)
+    }
+
     /// The run may now take another course.
     pub fn forget_future(&mut self) {
         self.future.clear();
         self.ending = None;
+    }
+
+    /// Changes a register or word, and says whether the machine allows it. Edits in a row make one step.
+    pub fn edit(&mut self, storage: Storage, bits: u64) -> bool {
+        let (mut record, Some(old)) = (self.snapshot(Kind::Edit), storage.read(&self.machine)) else { return false };
+        storage.restore(&mut self.machine, bits);
+        if storage.read(&self.machine) != Some(bits) {
+            storage.restore(&mut self.machine, old);
+            return false;
+        }
+        if let Some(earlier) = self.past.pop_back_if(|last| last.kind == Kind::Edit) {
+            record = earlier;
+        }
+        // Every record has the program counter.
+        if storage != Storage::Pc && record.writes.iter().all(|write| write.storage != storage) {
+            record.writes.push(Write { storage, old });
+        }
+        self.remember(record);
+        true
     }
 
     /// Runs up to `steps` instructions without recording them, and none at an address in `stops`, which is sorted.
@@ -104,6 +142,9 @@ impl<'a> History<'a> {
         // An interrupt or a delay slot moves the program counter without a call of `pause_at`.
         let may_stray = matches!(machine, Machine::Linux(_))
             || matches!(machine, Machine::Mips(it) if it.takes_interrupts() || it.settings.delayed_branching);
+        if let Machine::Marie(machine) = machine {
+            (machine.last_read, machine.last_printed) = (None, None);
+        }
         while self.ending.is_none() && machine.steps() < end {
             // Without a jump, the next stop is no nearer than its distance in memory.
             let pc = machine.pc();
@@ -118,6 +159,10 @@ impl<'a> History<'a> {
                 break;
             }
         }
+        if let Machine::Marie(machine) = machine {
+            self.data_path.input = machine.last_read.unwrap_or(self.data_path.input);
+            self.data_path.output = machine.last_printed.unwrap_or(self.data_path.output);
+        }
         self.ending = self.ending.take().or(machine.host_mut().flush().err());
         if machine.steps() > start {
             self.past.clear();
@@ -129,37 +174,70 @@ impl<'a> History<'a> {
     /// [ending](Self::ending) here, or else waits for input.
     pub fn forward(&mut self) -> Option<&[Write]> {
         let record = match self.future.pop() {
-            Some(record) => self.swap(record),
+            Some(record) => {
+                self.findings.extend(record.findings.iter().filter(|_| self.strict.is_some()).cloned());
+                self.swap(record)
+            }
             None => self.execute()?,
         };
+        let has_ended = record.kind == Kind::Last && self.future.is_empty();
+        self.remember(record);
+        self.past.back().filter(|_| !has_ended).map(|record| &record.writes[..])
+    }
+
+    /// Undoes one instruction or edit, unless none is remembered.
+    pub fn back(&mut self) -> bool {
+        let Some(record) = self.past.pop_back() else { return false };
+        let record = self.swap(record);
+        let is_mistyped = matches!(self.ending, Some(Ending::Fault(Fault { cause: Cause::BadInput { .. }, .. })));
+        if record.kind == Kind::Last && is_mistyped {
+            // The fault was the typist's, so the read is made afresh.
+            self.forget_future();
+        } else {
+            self.future.push(record);
+        }
+        true
+    }
+
+    fn remember(&mut self, record: Record) {
         if self.past.len() == MOST_STEPS {
             self.past.pop_front();
         }
         self.past.push_back(record);
-        self.past.back().map(|record| &record.writes[..])
     }
 
-    /// Undoes one instruction, unless none is remembered.
-    pub fn back(&mut self) -> bool {
-        let Some(record) = self.past.pop_back() else { return false };
-        let record = self.swap(record);
-        self.future.push(record);
-        true
+    /// All that a step may change, but for what it writes.
+    fn snapshot(&self, kind: Kind) -> Record {
+        let machine = &self.machine;
+        let kept_calls = machine.calls().len().saturating_sub(CHAIN_TAIL);
+        let (control, heap_end, lab) = match machine {
+            Machine::Mips(machine) => (machine.control, machine.heap_end, machine.lab()),
+            Machine::Linux(_) | Machine::Marie(_) => Default::default(),
+        };
+        Record {
+            kind,
+            pc: machine.pc(),
+            steps: machine.steps(),
+            writes: SmallVec::new(),
+            calls: machine.calls()[kept_calls..].into(),
+            kept_calls,
+            delayed_jump: machine.processor().and_then(|processor| processor.delayed_jump),
+            control,
+            heap_end,
+            lab,
+            thread: if let Machine::Linux(process) = machine { process.thread } else { Thread::default() },
+            journal: None,
+            data_path: self.data_path,
+            findings: Box::default(),
+        }
     }
 
     fn execute(&mut self) -> Option<Record> {
         if self.ending.is_some() {
             return None;
         }
-        let (steps, kept_calls) = (self.machine.steps(), self.machine.calls().len().saturating_sub(CHAIN_TAIL));
-        let calls = self.machine.calls()[kept_calls..].into();
-        let (mut preview, data_path) = (self.stepper.preview(&self.machine), self.data_path);
-        let delayed_jump = self.machine.processor().and_then(|processor| processor.delayed_jump);
-        let (control, heap_end, lab) = match &self.machine {
-            Machine::Mips(machine) => (machine.control, machine.heap_end, machine.lab()),
-            Machine::Linux(_) | Machine::Marie(_) => Default::default(),
-        };
-        let thread = if let Machine::Linux(process) = &self.machine { process.thread } else { Thread::default() };
+        let (steps, record) = (self.machine.steps(), self.snapshot(Kind::Instruction));
+        let mut preview = self.stepper.preview(&self.machine);
         let keypad = self.keypad_answer();
         let path_after = self.data_path_after();
         if let Some(strict) = &mut self.strict {
@@ -180,16 +258,19 @@ impl<'a> History<'a> {
             _ => return None,
         }
         let step = Executed { preview, began: self.machine.steps() > steps, ending: self.ending.clone() };
-        if let Some(strict) = &mut self.strict {
-            self.findings.extend(strict.after(self.image, &self.machine, step.ending.is_some()));
-        }
+        let findings =
+            self.strict.as_mut().map(|strict| strict.after(self.image, &self.machine, step.ending.is_some()));
+        let findings = findings.unwrap_or_default().into_boxed_slice();
+        self.findings.extend_from_slice(&findings);
         if let (Some(cache), Some(traffic)) = (&mut self.cache, traffic) {
             cache.observe(&self.machine, step.preview.pc, &traffic.after(&self.machine, &step));
         }
-        if self.ending.is_some() {
-            return None;
-        }
-        if let (Some((path, has_read)), Machine::Marie(machine)) = (path_after, &self.machine) {
+        let kind = match self.ending {
+            Some(_) if !step.began => return None,
+            Some(_) => Kind::Last,
+            None => Kind::Instruction,
+        };
+        if let (Some((path, has_read)), Machine::Marie(machine), None) = (path_after, &self.machine, &self.ending) {
             self.data_path = DataPath { input: if has_read { machine.accumulator } else { path.input }, ..path };
         }
         preview = step.preview;
@@ -198,21 +279,7 @@ impl<'a> History<'a> {
             preview.writes.retain(|write| write.has_changed(&self.machine));
             preview.writes.shrink_to_fit();
         }
-        let (pc, writes) = (preview.pc, preview.writes);
-        Some(Record {
-            pc,
-            steps,
-            writes,
-            calls,
-            kept_calls,
-            delayed_jump,
-            control,
-            heap_end,
-            lab,
-            thread,
-            journal,
-            data_path,
-        })
+        Some(Record { kind, writes: preview.writes, journal, findings, ..record })
     }
 
     /// The word in which the Digital Lab Sim answers a scan, if it is on.
@@ -231,6 +298,7 @@ impl<'a> History<'a> {
     }
 
     fn swap(&mut self, mut record: Record) -> Record {
+        self.has_crossed_edit |= record.kind == Kind::Edit;
         for Write { storage, old } in &mut record.writes {
             let current = Storage::read(*storage, &self.machine).unwrap_or(0);
             storage.restore(&mut self.machine, std::mem::replace(old, current));
@@ -243,6 +311,8 @@ impl<'a> History<'a> {
                 std::mem::swap(&mut machine.control, &mut record.control);
                 std::mem::swap(&mut machine.heap_end, &mut record.heap_end);
                 if let (Some(lab), Some(now)) = (&mut record.lab, machine.lab()) {
+                    // The key is in the user's hand, which does not go back.
+                    lab.held_key = now.held_key;
                     machine.restore_lab(std::mem::replace(lab, now));
                 }
                 (&mut machine.processor.pc, &mut machine.processor.steps, &mut machine.processor.calls)

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use mariner_runtime::Machine;
+use mariner_runtime::image::Span;
 use mariner_runtime::mips::Register;
 
 use super::command::{Direction, Motion, Point, Reason, Refusal, Stopped};
@@ -59,7 +60,9 @@ impl Session<'_> {
                 break;
             }
             steps += 1;
-            if self.transfers_made == 0 {
+            if std::mem::take(&mut self.history.has_crossed_edit) {
+                reasons.push(Reason::Edit(current.motion.direction()));
+            } else if self.transfers_made == 0 {
                 reasons = self.reasons_to_stop(current.motion.direction());
             }
             if self.has_reached(goal) {
@@ -77,14 +80,20 @@ impl Session<'_> {
     }
 
     fn goal(&self, motion: Motion) -> Result<Goal, Refusal> {
-        let depth = self.machine().calls().len();
+        let depth = self.open_calls().count();
         Ok(match motion {
-            Motion::Into | Motion::Back => Goal::Statement { depth: usize::MAX },
-            Motion::Over => Goal::Statement { depth },
-            Motion::Out => Goal::Statement { depth: depth.checked_sub(1).ok_or(Refusal::NoCall)? },
+            Motion::Into | Motion::Back => Goal::Statement { depth: usize::MAX, macro_call: None },
+            Motion::Over => Goal::Statement { depth, macro_call: self.macro_about_to_begin() },
+            Motion::Out => Goal::Statement { depth: depth.checked_sub(1).ok_or(Refusal::NoCall)?, macro_call: None },
             Motion::Continue | Motion::Reverse => Goal::AnyStop,
             Motion::Instruction | Motion::InstructionBack | Motion::Transfer | Motion::TransferBack => Goal::OneStep,
         })
+    }
+
+    fn macro_about_to_begin(&self) -> Option<Span> {
+        let (map, pc) = (&self.source.image.source_map, self.machine().pc());
+        let call_at = |address| map.origin(address)?.macro_call;
+        call_at(pc).filter(|call| call_at(pc.offset(-4)) != Some(*call))
     }
 
     /// Runs or undoes one instruction or transfer, or says why it cannot.
@@ -98,7 +107,9 @@ impl Session<'_> {
             Motion::TransferBack => {
                 self.input = self.history.data_path.input;
                 self.back()?;
-                self.transfers_made = self.transfers().len().saturating_sub(1);
+                if !self.history.has_crossed_edit {
+                    self.transfers_made = self.transfers().len().saturating_sub(1);
+                }
                 Ok(())
             }
             motion if motion.direction() == Direction::Backward => self.back(),
@@ -117,6 +128,9 @@ impl Session<'_> {
 
     fn forward(&mut self, current: &mut Move) -> Result<(), Reason> {
         let Some(written) = self.history.forward() else {
+            if self.ending().is_some() {
+                self.transfers_made = 0;
+            }
             return Err(self.ending().cloned().map_or(Reason::NeedsInput, Reason::Ended));
         };
         if let Some(writes) = &mut current.writes {
@@ -129,7 +143,9 @@ impl Session<'_> {
     fn transfer(&mut self, current: &mut Move) -> Result<(), Reason> {
         let (all, made) = (self.transfers(), self.transfers_made);
         let next = all.get(made).copied();
-        if made + 1 >= all.len() {
+        if self.history.is_before_edit() {
+            return self.forward(current);
+        } else if made + 1 >= all.len() {
             self.forward(current)?;
         } else {
             if next == Some(Transfer::ReadInput) {
@@ -150,10 +166,14 @@ impl Session<'_> {
     }
 
     fn has_reached(&self, goal: Goal) -> bool {
-        let Goal::Statement { depth } = goal else { return matches!(goal, Goal::OneStep) };
+        let Goal::Statement { depth, macro_call } = goal else { return matches!(goal, Goal::OneStep) };
         let machine = self.machine();
         let origin = self.source.image.source_map.origin(machine.pc());
-        machine.calls().len() <= depth && origin.is_none_or(|origin| origin.address == machine.pc())
+        let is_in_macro = macro_call.is_some() && origin.is_some_and(|origin| origin.macro_call == macro_call);
+        // The two counts differ in the delay slots of a call and of its return, which are both gone over.
+        machine.calls().len().max(self.open_calls().count()) <= depth
+            && !is_in_macro
+            && origin.is_none_or(|origin| origin.address == machine.pc())
     }
 
     fn reasons_to_stop(&mut self, direction: Direction) -> Vec<Reason> {

@@ -162,22 +162,35 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Holds down a key of the Digital Lab Sim, or lets go. Steps that were undone are forgotten.
+    pub fn hold_lab_key(&mut self, key: Option<u8>) {
+        if let Machine::Mips(machine) = self.machine_mut() {
+            machine.hold_lab_key(key);
+        }
+        if self.history.has_future() {
+            self.change_course();
+        }
+    }
+
     fn set(&mut self, storage: Storage, bits: u64) -> Result<(), Refusal> {
-        let old = storage.read(self.machine()).ok_or(Refusal::CannotSet)?;
-        storage.restore(self.machine_mut(), bits);
-        if storage.read(self.machine()) != Some(bits) {
-            storage.restore(self.machine_mut(), old);
+        if !self.history.edit(storage, bits) {
             return Err(Refusal::CannotSet);
         }
-        // The checks have seen steps that will now never happen.
-        let has_lost_track = self.history.has_future() || storage == Storage::Pc;
-        match &mut self.history.strict {
-            Some(strict) if has_lost_track => *strict = Strict::midway(&self.source, &self.history.machine),
-            Some(strict) => strict.trust(storage),
-            None => {}
+        if self.history.has_future() || storage == Storage::Pc {
+            self.change_course();
+        } else if let Some(strict) = &mut self.history.strict {
+            strict.trust(storage);
         }
         self.history.forget_future();
         self.transfers_made = 0;
         Ok(())
+    }
+
+    /// The checks begin again, since they have seen steps that will now never happen.
+    fn change_course(&mut self) {
+        if let Some(strict) = &mut self.history.strict {
+            *strict = Strict::midway(&self.source, &self.history.machine);
+        }
+        self.history.forget_future();
     }
 }

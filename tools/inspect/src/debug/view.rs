@@ -1,10 +1,10 @@
 //! What a debugger shows of the machine, as data.
 
 use mariner_assembler::listing::{disassemble_marie, disassemble_mips};
-use mariner_runtime::Machine;
 use mariner_runtime::image::{Address, Span};
-use mariner_runtime::mips::Register;
+use mariner_runtime::mips::{Instruction, Op, Register};
 use mariner_runtime::report::{self, Message};
+use mariner_runtime::{Ending, Machine};
 
 use super::command::Command;
 use super::data_path::DataPath;
@@ -78,14 +78,20 @@ impl Session<'_> {
 
     /// MARIE's registers, and how many of the next instruction's [transfers](Self::transfers) have made them so.
     pub fn data_path(&self) -> Option<(DataPath, usize)> {
-        self.after_transfers().map(|(path, _)| (path, self.transfers_made))
+        self.after_transfers().map(|(path, _)| (path, self.transfers_shown()))
+    }
+
+    /// A machine that has halted stays at its Halt, though it has made all of that instruction's transfers.
+    fn transfers_shown(&self) -> usize {
+        let has_halted = matches!(self.ending(), Some(Ending::Exit(_))) && !self.history.has_future();
+        if has_halted { self.transfers().len() } else { self.transfers_made }
     }
 
     /// Also gives the address and the word of a store that is among the transfers made.
     fn after_transfers(&self) -> Option<(DataPath, Option<(u16, u16)>)> {
         let Machine::Marie(machine) = self.machine() else { return None };
         let (mut path, mut stored) = (self.history.data_path.at(machine), None);
-        for transfer in self.transfers().into_iter().take(self.transfers_made) {
+        for transfer in self.transfers().into_iter().take(self.transfers_shown()) {
             stored = path.apply(transfer, &*machine.memory, self.input).or(stored);
         }
         Some((path, stored))
@@ -93,7 +99,7 @@ impl Session<'_> {
 
     /// In the middle of an instruction, the machine itself is still at its start.
     fn read(&self, storage: Storage) -> Option<u64> {
-        match (storage, (self.transfers_made > 0).then(|| self.after_transfers()).flatten()) {
+        match (storage, (self.transfers_shown() > 0).then(|| self.after_transfers()).flatten()) {
             (Storage::Pc, Some((path, _))) => Some(path.pc.into()),
             (Storage::Word(wanted), Some((_, Some((address, word))))) if wanted.0 == u32::from(address) => {
                 Some(word.into())
@@ -153,15 +159,32 @@ impl Session<'_> {
         addresses.map(move |address| (address, self.read(Storage::Word(address)).map(|word| word as u32)))
     }
 
+    /// Where each open call was made, outermost first.
+    ///
+    /// The machine counts a call or a return at once. But a delay slot belongs to the procedure that it is written in,
+    /// so here neither counts until the slot has run.
+    pub fn open_calls(&self) -> impl DoubleEndedIterator<Item = Address> + Clone {
+        let machine = self.machine();
+        let op_at = |address| machine.peek(address).and_then(Instruction::decode).map(|instruction| instruction.op);
+        let is_call = |address| matches!(op_at(address), Some(Op::Jal | Op::Jalr | Op::Bltzal | Op::Bgezal));
+        let (calls, jump) = (machine.calls(), machine.pc().offset(-4));
+        let (calls, returning) = match machine.processor().and_then(|processor| processor.delayed_jump) {
+            Some(_) if calls.last() == Some(&jump) => (&calls[..calls.len() - 1], None),
+            Some(target) if op_at(jump) == Some(Op::Jr) => (calls, Some(target.offset(-8)).filter(|it| is_call(*it))),
+            _ => (calls, None),
+        };
+        calls.iter().copied().chain(returning)
+    }
+
     /// Outermost first.
     pub fn calls(&self) -> Vec<Frame> {
         let image = self.source.image;
-        let frame = |&call: &Address| Frame {
+        let frame = |call: Address| Frame {
             call,
             span: image.source_map.origin(call).map(|origin| origin.span),
             callee: report::callee(image, call).map(str::to_owned),
         };
-        self.machine().calls().iter().map(frame).collect()
+        self.open_calls().map(frame).collect()
     }
 
     /// Why the run ended, if it has and that needs saying.

@@ -7,7 +7,6 @@ mod setup;
 use std::time::Duration;
 
 use mariner_inspect::debug::{Command, Session, Storage, Transfer, Write};
-use mariner_runtime::Machine;
 use mariner_runtime::host::Dialog;
 use mariner_runtime::image::{Address, Image};
 use mariner_runtime::report::Message;
@@ -58,9 +57,11 @@ pub struct Run {
     pub devices: Shared<Devices>,
     pub folder: Folder,
     pub outcome: Outcome,
+    /// The findings that did not pause the run.
+    pub findings: Vec<Message>,
     /// The words that the page last showed.
     pub in_view: Vec<Address>,
-    /// The step at which a fast-forward left the strict checks behind.
+    /// The step at which a fast-forward, or the user, left the strict checks behind.
     pub checked_until: Option<u64>,
     pub is_started: bool,
     current: Option<Move>,
@@ -130,6 +131,9 @@ impl Run {
     pub fn receive(&mut self, event: Event) {
         if self.rewind.is_none() {
             self.record(self.steps(), event.clone());
+            if matches!(event, Event::Keypad(_)) {
+                self.frontier = self.steps();
+            }
             self.apply(event);
         }
     }
@@ -156,7 +160,12 @@ impl Run {
                 let now = devices.now;
                 devices.keys.push(now, key);
             }
-            (Event::Keypad(key), Machine::Mips(machine)) => machine.hold_lab_key(key),
+            (Event::KeyRead, machine) => {
+                if let Some(key) = devices.keys.take_oldest() {
+                    machine.host_mut().feed(char::from(key).to_string().as_bytes());
+                }
+            }
+            (Event::Keypad(key), _) => session.hold_lab_key(key),
             (Event::Set(storage, bits), _) => _ = session.obey(Command::Set { storage, bits: bits.into() }),
             _ => {}
         });

@@ -1,7 +1,8 @@
 //! Carries out a move, a slice at a time.
 
-use mariner_inspect::debug::{self, Command, Point, Reason, Reply, Stopped, Storage};
+use mariner_inspect::debug::{self, Command, Direction, Point, Reason, Reply, Stopped, Storage};
 use mariner_runtime::Ending;
+use mariner_runtime::mips::{Register, Service};
 
 use super::{Move, Outcome, Run};
 use crate::answer::{Progress, Status};
@@ -14,6 +15,9 @@ const RECORDED_STEPS: u64 = 50_000;
 
 /// The milliseconds for which a program that only waits for a key is held.
 const IDLE_REST: u64 = 10;
+
+/// No more findings are listed.
+const MOST_FINDINGS: usize = 100;
 
 impl Run {
     pub fn begin(&mut self, motion: Motion) {
@@ -35,9 +39,13 @@ impl Run {
 
     pub fn pause(&mut self) {
         self.devices.lock().silence();
-        if self.rewind.is_none() {
-            self.current = None;
-        }
+        self.abandon_rewind();
+        self.current = None;
+    }
+
+    pub fn stop_checks(&mut self) {
+        self.checked_until.get_or_insert(self.steps());
+        self.with_session(|session| session.check_strictly(false));
     }
 
     pub fn status(&self) -> Status {
@@ -64,7 +72,9 @@ impl Run {
     fn look_before(&mut self) {
         let session = self.session();
         let words = self.in_view.iter().filter_map(|address| session.value(Storage::Word(*address)));
-        let values = session.registers().into_iter().chain(session.control_registers()).chain(words);
+        // A fault sets coprocessor 0, and undoing that is no news.
+        let control = session.control_registers().into_iter().filter(|_| !self.outcome.has_ended);
+        let values = session.registers().into_iter().chain(control).chain(words);
         let first = (session.position().disassembly.unwrap_or_default(), session.transfers(), self.steps());
         let before = values.map(|value| (value.storage, value.bits)).collect();
         self.outcome = Outcome { before, first: Some(first), ..Outcome::default() };
@@ -82,10 +92,19 @@ impl Run {
         }
         self.current = Some(Move { is_begun: true, by_line, ..current });
         let command = self.command(current, slice);
-        let Stopped { reasons, writes, .. } = self.obey(command, slice.steps);
+        let had_ending = self.session().ending().is_some();
+        let Stopped { mut reasons, writes, .. } = self.obey(command, slice.steps);
+        // A mistyped line has been taken back, and the journal still holds it.
+        if had_ending && self.session().ending().is_none() {
+            self.journal.lose();
+        }
+        if current.motion == Motion::Run && self.settings.has_display {
+            self.list_findings(&mut reasons);
+        }
         self.outcome.writes = writes;
         self.frontier = self.frontier.max(self.steps());
         let rest = match reasons[..] {
+            [Reason::NeedsInput] if self.reads_key() => Some(0),
             [Reason::NeedsInput] => {
                 let sleep = self.devices.lock().sleep;
                 sleep.map(|(_, wakes_at)| (wakes_at.as_millis() as u64).saturating_sub(slice.now).max(1))
@@ -93,7 +112,7 @@ impl Run {
             [Reason::Paused] => {
                 Some(if self.devices.lock().after_slice(self.session().machine()) { IDLE_REST } else { 0 })
             }
-            [] if by_line => Some(0),
+            [] if current.motion == Motion::Run => Some(0),
             [Reason::EndOfHistory(_)] if self.begin_rewind(current.first_step) => Some(0),
             _ => {
                 self.stop(reasons);
@@ -101,6 +120,27 @@ impl Run {
             }
         };
         Progress { steps: self.steps().abs_diff(start), rest }
+    }
+
+    /// Takes the findings out of `reasons`, since a game that stops at each cannot be played.
+    fn list_findings(&mut self, reasons: &mut Vec<Reason>) {
+        for reason in reasons.extract_if(.., |reason| matches!(reason, Reason::Finding(_))) {
+            if let Reason::Finding(message) = reason
+                && self.findings.len() < MOST_FINDINGS
+                && !self.findings.contains(&message)
+            {
+                self.findings.push(message);
+            }
+        }
+    }
+
+    /// Gives syscall 12 a key that was typed at the display, and says whether there was one.
+    fn reads_key(&mut self) -> bool {
+        let service = self.session().machine().processor().and_then(|it| Service::from_number(it.get(Register::V0)));
+        if service == Some(Service::ReadChar) {
+            self.receive(Event::KeyRead);
+        }
+        !self.session().machine().host().is_waiting()
     }
 
     fn command(&mut self, current: Move, slice: Slice) -> Command {
@@ -114,12 +154,16 @@ impl Run {
             Motion::Into => debug::Motion::Into,
             Motion::Over => debug::Motion::Over,
             Motion::Out => debug::Motion::Out,
-            Motion::Back if self.session().data_path().is_some_and(|(_, made)| made > 0) => debug::Motion::TransferBack,
+            Motion::Back if self.is_between_transfers() => debug::Motion::TransferBack,
             Motion::Back => debug::Motion::Back,
             Motion::Instruction => debug::Motion::Instruction,
             Motion::Transfer => debug::Motion::Transfer,
         };
         Command::Move { motion, times: 1 }
+    }
+
+    fn is_between_transfers(&self) -> bool {
+        self.session().data_path().is_some_and(|(_, made)| 0 < made && made < self.session().transfers().len())
     }
 
     /// Leaves the checks behind once the run has proved long. A cache must see every access, so it allows no fast-forward.
@@ -130,8 +174,7 @@ impl Run {
             return false;
         }
         if is_checked {
-            self.checked_until = Some(self.steps());
-            self.with_session(|session| session.check_strictly(false));
+            self.stop_checks();
         }
         self.has_fast_forwarded = true;
         true
@@ -152,6 +195,8 @@ impl Run {
             self.outcome.note = Some(match reason {
                 Reason::Breakpoint(_) => "Paused at a breakpoint".into(),
                 Reason::EndOfHistory(_) => "Paused: no earlier step is remembered".into(),
+                Reason::Edit(Direction::Backward) => "Your edit is undone".into(),
+                Reason::Edit(Direction::Forward) => "Your edit is made again".into(),
                 Reason::Finding(message) => {
                     self.outcome.messages.push(message);
                     "Paused at a likely mistake".into()

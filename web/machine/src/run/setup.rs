@@ -39,7 +39,7 @@ pub struct Flags {
     #[arg(long = "strict")]
     pub is_strict: bool,
     #[arg(long)]
-    max_steps: Option<u64>,
+    pub max_steps: Option<u64>,
 }
 
 impl Flags {
@@ -56,6 +56,10 @@ impl Flags {
 }
 
 impl Settings {
+    pub fn demands_lab(&self) -> bool {
+        Flags::of(&self.comment, &[]).devices.lab
+    }
+
     pub(super) fn machine(&self, image: &Image, devices: &Shared<Devices>, folder: &Folder) -> Machine {
         let limits = Limits { output_bytes: u64::MAX, file_bytes: FILE_BYTES };
         let mut host = Host::in_memory("").with_open_input().with_seed(Some(self.seed)).with_limits(limits);
@@ -106,13 +110,14 @@ impl Run {
             session
         });
         let (outcome, in_view, checked_until, is_started, current, breakpoints) = Default::default();
-        let (journal, frontier, has_fast_forwarded, rewind) = Default::default();
+        let (findings, journal, frontier, has_fast_forwarded, rewind) = Default::default();
         let mut run = Self {
             debugged,
             settings,
             devices,
             folder,
             outcome,
+            findings,
             in_view,
             checked_until,
             is_started,

@@ -48,6 +48,8 @@ fn reason(session: &Session, reason: &Reason, colour: bool) -> String {
             None => format!("The program has ended, with status {}.\n", ending.status()),
         },
         Reason::Finding(message) => message.render(image, colour),
+        Reason::Edit(Direction::Backward) => "What you set here is undone.\n".into(),
+        Reason::Edit(Direction::Forward) => "What you set here is set again.\n".into(),
         Reason::Start => "This is the start of the program.\n".into(),
         Reason::EndOfHistory(steps) => format!("Only the last {steps} instructions can be undone.\n"),
         Reason::Interrupted | Reason::Paused => "\ninterrupted\n".into(),

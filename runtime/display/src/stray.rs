@@ -9,7 +9,7 @@ use crate::Bitmap;
 const HEAP_BYTES: u32 = 0x1_0000;
 
 /// What to tell the user, if the picture is blank or goes on past its last row.
-pub(crate) fn note(machine: &Machine, bitmap: Bitmap, is_blank: bool) -> Option<String> {
+pub fn note(machine: &Machine, bitmap: Bitmap, is_blank: bool) -> Option<String> {
     let layout = machine.layout();
     // No label and no sbrk covers these, so what lies there is a drawing.
     let unclaimed =
