@@ -4,12 +4,28 @@ import { delimiter, join } from "node:path";
 
 const PORT = 4179;
 
-/** The system's Chromium, or the one that `CHROMIUM` names. Without either, Playwright looks for its own. */
-const installed = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? installed.find((path) => existsSync(path));
+/** The system's browser, or the one that the variable names. Without either, Playwright looks for its own. */
+function installed(variable: string, ...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env[variable] ?? paths.find((path) => existsSync(path));
+}
+
+const chromium = { launchOptions: { executablePath: installed("CHROMIUM", "chromium"), args: ["--disable-quic"] } };
+
+// This channel drives a stock Firefox, through WebDriver BiDi. Playwright 1.65 needs a command that ESR 153 lacks.
+const firefox = {
+  browserName: "firefox",
+  channel: "moz-firefox",
+  launchOptions: { executablePath: installed("FIREFOX", "firefox-esr", "firefox") },
+} as const;
 
 export default defineConfig({
-  projects: ["tests", "bench"].map((name) => ({ name, testDir: name })),
+  projects: [
+    { name: "chromium", testDir: "tests", use: chromium },
+    { name: "firefox", testDir: "tests", use: firefox, grep: /@firefox/ },
+    { name: "bench", testDir: "bench", use: chromium },
+  ],
   fullyParallel: true,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
@@ -20,7 +36,6 @@ export default defineConfig({
     // In a folder, as on a teacher's site.
     baseURL: `http://127.0.0.1:${PORT}/course/`,
     viewport: { width: 1280, height: 720 },
-    launchOptions: { executablePath, args: ["--disable-quic"] },
   },
   webServer: { command: `vite preview --host 127.0.0.1 --port ${PORT} --strictPort --base /course/`, port: PORT },
 });

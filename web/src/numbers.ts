@@ -61,11 +61,12 @@ export function parseWord(typed: string, width: number, format: Format, program:
     scratch.setFloat32(0, Number(text));
     return scratch.getUint32(0);
   }
-  const hasBareHex = width < 32 && format !== "decimal" && /^[0-9a-f]+$/i.test(text);
+  const label = program.symbols.find(({ name }) => name === text);
+  const hasBareHex = format === "hex" && /^[0-9a-f]+$/i.test(text) && (width < 32 || !label);
   const [, sign, digits] = /^([-+]?)(0x[0-9a-f]+|0b[01]+|\d+)$/i.exec(hasBareHex ? `0x${text}` : text) ?? [];
   const value = digits
     ? Number(digits) * (sign === "-" ? -1 : 1)
-    : (/^'(.)'$/.exec(text)?.[1]?.charCodeAt(0) ?? program.symbols.find(({ name }) => name === text)?.address);
+    : (/^'(.)'$/.exec(text)?.[1]?.charCodeAt(0) ?? label?.address);
   if (value === undefined || value < -(2 ** (width - 1)) || value >= 2 ** width) return undefined;
   return (value + 2 ** width) % 2 ** width;
 }

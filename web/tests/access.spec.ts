@@ -5,7 +5,7 @@ import axe from "axe-core";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "./student";
+import { BOTH, expect, test } from "./student";
 
 async function audit(page: Page, view: string): Promise<void> {
   await page.evaluate(axe.source);
@@ -59,7 +59,7 @@ for (const [name, options] of Object.entries(SCREENS)) {
   });
 }
 
-test("the keyboard alone is enough", async ({ student, page }) => {
+test("the keyboard alone is enough", BOTH, async ({ student, page }) => {
   const tabTo = async (name: RegExp): Promise<void> => {
     const focused = () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
     for (let presses = 0; !name.test((await focused()) ?? ""); presses++) {
@@ -87,6 +87,23 @@ test("the keyboard alone is enough", async ({ student, page }) => {
   await expect(page.getByRole("button", { name: /^Hello/ })).toBeFocused();
   for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect(student.editor).toContainText("Loops and arrays");
+});
+
+test("nothing is cut off on a phone, and the step buttons stay in reach", BOTH, async ({ student, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  for (const example of ["factorial", "add", "keypad", "locality"]) {
+    await student.visit(`./#example=${example}`);
+    await student.press("Run");
+    await expect(student.status).not.toHaveText("Ready");
+    await page.locator(".pane").scrollIntoViewIfNeeded();
+    await expect(page.getByRole("button", { name: "Out", exact: true })).toBeInViewport();
+    const cut = await page
+      .locator("html, .panel, .bar, .tools, .scrolled, .lab, .value, .fixed")
+      .evaluateAll((all) =>
+        all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.outerHTML.slice(0, 200)),
+      );
+    expect(cut, example).toEqual([]);
+  }
 });
 
 test("the whole page is under 1.5 MB compressed", () => {

@@ -2,9 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "./student";
+import { BOTH, expect, test } from "./student";
 
-test("snake moves, turns and crashes", async ({ student, page }) => {
+test("snake moves, turns and crashes", BOTH, async ({ student, page }) => {
   await student.visit("./");
   await student.choose("Examples", /^Snake/);
   await student.press("Run");
@@ -69,11 +69,18 @@ test("dialogs are answered, and notes reach the speaker", async ({ student, page
   await expect(page.locator("body")).toHaveAttribute("data-heard", "yes");
 });
 
-test("the lab shows the key that is down", async ({ student, page }) => {
+test("the lab shows the key that is clicked or typed, also in the next run", BOTH, async ({ student, page }) => {
   await student.visit("./#example=keypad");
   await student.press("Run");
   await student.press("7");
   await expect(page.getByRole("img", { name: "Right digit: segments 0x07" })).toBeVisible();
+  await page.keyboard.press("1");
+  await expect(page.getByRole("img", { name: "Right digit: segments 0x06" })).toBeVisible();
+  await student.press("Reset");
+  await expect(student.status).toHaveText("Ready");
+  await student.press("Run");
+  await expect(page.getByRole("img", { name: "Right digit: segments 0x06" })).toBeVisible();
+  await expect(page.getByText("Connected by the mariner: comment")).toBeVisible();
 });
 
 test("the cache counts hits and misses for its shape", async ({ student, page }) => {
@@ -100,4 +107,55 @@ test("the other lessons give their answers", async ({ student }) => {
     await expect(student.status).toHaveText("The program has ended");
     await expect(student.console).toContainText(answer);
   }
+});
+
+test("the cache rounds as the command does, and quotes each line", async ({ student, page }) => {
+  await student.open("li $t0, 0\nloop: lb $t1, 0x10010000($t0)\naddi $t0, $t0, 3\nblt $t0, 48, loop", "a.asm", {
+    "--cache": true,
+  });
+  await student.press("Run");
+  await expect(page.locator(".figures dd")).toHaveText(["16", "13", "3", "81.2%"]);
+  const cells = page.locator(".cache tbody").first().locator("td");
+  await expect(cells).toHaveText(["a.asm:2 lb $t1, 0x10010000($t0)", "3", "13", "81.2%"]);
+});
+
+const DISPLAY = { "--display-unit": "8x8" };
+const ECHO = "move $a0, $v0\nli $v0, 11\nsyscall\nj loop";
+const NAP = "li $a0, 1000\nli $v0, 32\nsyscall\n";
+
+for (const [where, settings] of Object.entries({ display: DISPLAY, console: {} })) {
+  test(`a key before the first poll goes to the ${where}, not the source`, BOTH, async ({ student, page }) => {
+    const source = `${NAP}loop: lw $t0, 0xffff0000\nbeqz $t0, loop\nlw $v0, 0xffff0004\n${ECHO}`;
+    await student.open(source, "a.asm", settings);
+    await student.editor.click();
+    await page.keyboard.press("Control+Enter");
+    await expect(student.status).toHaveText("Running");
+    await page.keyboard.press("w");
+    await expect(student.console).toHaveText("w");
+    await expect(student.status).toHaveText("Running");
+  });
+}
+
+test("a game on syscall 12 keeps its keys, and findings do not stop it", BOTH, async ({ student, page }) => {
+  await student.open(`addi $t4, $t5, 1\nloop: li $v0, 12\nsyscall\n${ECHO}`, "a.asm", DISPLAY);
+  await student.press("Run");
+  const keys = page.getByPlaceholder("Type keys here");
+  for (const control of [
+    page.locator("canvas"),
+    page.getByLabel("Mute"),
+    page.getByRole("slider", { name: "Speed" }),
+  ]) {
+    await control.click();
+    await expect(keys).toBeFocused();
+    await page.keyboard.press("x");
+  }
+  await expect(student.console).toHaveText("xxx");
+  await student.show("Problems");
+  await expect(page.getByRole("tabpanel", { name: "Problems" })).toContainText("$t5 is used, but was never set");
+});
+
+test("drawing outside the display is pointed out, in the page's words", async ({ student, page }) => {
+  await student.open("li $t0, 255\nsw $t0, ($gp)", "a.asm", DISPLAY);
+  await student.press("Run");
+  await expect(page.locator(".advice")).toContainText("show that with the setting “Base address: $gp”");
 });

@@ -1,6 +1,7 @@
 // Help while writing, and programs of several files.
 
-import { expect, test } from "./student";
+import { newProgram } from "../src/programs/program";
+import { BOTH, expect, test } from "./student";
 
 test("completion and hover come from the reference", async ({ student, page }) => {
   await student.open("main: nop\n");
@@ -57,4 +58,59 @@ test("a setting changes how the program assembles", async ({ student, page }) =>
   await student.press("Settings");
   await page.getByLabel("Refuse pseudo-instructions").check();
   await expect(student.status).toHaveText("1 error");
+});
+
+test("a file that is no part of the program says so, and has its own errors", async ({ student, page }) => {
+  const library = { name: "library.asm", text: "twice: jr $rb" };
+  await student.openProgram(newProgram("Two", [{ name: "main.asm", text: "jal twice" }, library]));
+  await expect(page.locator(".first-problem")).toContainText("main.asm:1: ");
+  await student.show("Problems");
+  await expect(page.locator(".problems")).toContainText("twice is defined in library.asm, which is not part");
+
+  await student.editor.fill("nop");
+  await expect(page.locator(".problems")).toHaveText(/^library.asm is no part of the program.*1 problem/);
+  await student.show("library.asm has errors");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("$rb");
+  await student.press("Run");
+  await expect(student.console).toContainText("This runs main.asm");
+  await student.press("Assemble all files together");
+  await expect(student.status).toHaveText("1 error");
+});
+
+test("labels keep to their column, and half a line does not change the machine", BOTH, async ({ student, page }) => {
+  await student.open("nop");
+  await student.editor.fill(" add");
+  await expect(student.status).toHaveText("1 error");
+  await expect(page.locator("footer .badge")).toHaveText("MIPS");
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("one:    nop\ntwo:    nop\nthree:\nnop");
+  const lines = ["one:    nop", "two:    nop", "three:", "        nop"];
+  expect(await page.locator(".cm-line").allTextContents()).toEqual(lines);
+});
+
+test("the reference is searched by what one wants done", async ({ student, page }) => {
+  await student.visit("./");
+  await student.show("Reference");
+  const wanted = { multiply: "mult", divide: "div", compare: "slt", "print integer": "syscall 1" };
+  for (const [words, name] of Object.entries(wanted)) {
+    await page.getByRole("searchbox").fill(words);
+    await expect(page.locator("summary b").getByText(name, { exact: true }).first()).toBeVisible();
+  }
+});
+
+test("hints name the page's settings", async ({ student }) => {
+  await student.open("main: jr $ra", "a.asm");
+  await student.press("Run");
+  await expect(student.card.last()).toContainText("the setting “Behave as SPIM”");
+});
+
+test("a new file's tab is in sight, and its name is no other's", async ({ student, page }) => {
+  const others = Array.from({ length: 12 }, (_, index) => ({ name: `part number ${index}.txt`, text: "" }));
+  await student.openProgram(newProgram("Many", [{ name: "main.asm", text: "nop" }, ...others]));
+  await student.press("New file");
+  await page.keyboard.type("./main.asm");
+  await expect(page.getByRole("button", { name: "Create" })).toBeDisabled();
+  await page.getByRole("textbox", { name: "Name" }).fill("last.asm");
+  await student.press("Create");
+  await expect(page.getByRole("tab", { name: "last.asm" })).toBeInViewport({ ratio: 0.9 });
 });

@@ -1,8 +1,8 @@
 // A whole lab for each machine: from an empty file, through mistakes, to the right answer.
 
-import { expect, test } from "./student";
+import { BOTH, expect, test } from "./student";
 
-test("a MIPS lab", async ({ student, page }) => {
+test("a MIPS lab", BOTH, async ({ student, page }) => {
   await student.visit("./");
   await student.choose(/^Programs/, "New MIPS program");
   await expect(student.editor).toBeFocused();
@@ -34,7 +34,7 @@ test("a MIPS lab", async ({ student, page }) => {
   await student.press("Run");
   await expect(student.card).toContainText("0x10010002");
   await expect(page.locator(".cm-error-line")).toContainText("lw $t2");
-  for (const line of ["bnez", "addi $t1", "addi $t0"]) {
+  for (const line of ["lw $t2", "bnez", "addi $t1", "addi $t0"]) {
     await student.press("Back");
     await expect(student.nextLine).toContainText(line);
   }
@@ -46,7 +46,7 @@ test("a MIPS lab", async ({ student, page }) => {
   await expect(student.status).toHaveText("The program has ended");
 });
 
-test("a MARIE lab", async ({ student, page }) => {
+test("a MARIE lab", BOTH, async ({ student, page }) => {
   await student.visit("./");
   await student.choose(/^Programs/, "New MARIE program");
   await expect(student.editor).toBeFocused();
@@ -69,4 +69,5 @@ test("a MARIE lab", async ({ student, page }) => {
   await expect(page.locator(".part.target")).toHaveText("IR3005");
   await student.press("Continue");
   await expect(student.console).toHaveText("21\n42");
+  await expect(page.locator(".part").filter({ hasText: /^(PC|IR)/ })).toHaveText(["PC005", "IR7000"]);
 });

@@ -1,6 +1,6 @@
 // Moving a program, and seeing and changing its state.
 
-import { expect, test } from "./student";
+import { BOTH, expect, test } from "./student";
 
 test("breakpoints, frames, and stepping over and out", async ({ student, page }) => {
   await student.visit("./#example=factorial");
@@ -26,11 +26,12 @@ test("breakpoints, frames, and stepping over and out", async ({ student, page })
   await expect(student.value("$v0")).toHaveText("24");
 });
 
-test("a breakpoint moves with its line", async ({ student, page }) => {
+test("a breakpoint moves with its line, and lasts through a reload", BOTH, async ({ student, page }) => {
   await student.open("li $t0, 1\nli $t1, 2\nli $t2, 3");
   await student.toggleBreakpoint(2);
   await student.editor.press("Control+Home");
   await page.keyboard.type("nop\nnop\n");
+  await page.reload();
   await student.press("Run");
   await expect(student.status).toHaveText("Paused at a breakpoint");
   await expect(student.nextLine).toHaveText("li $t1, 2");
@@ -55,18 +56,26 @@ test("registers, words, bytes and floats can be edited", async ({ student, page 
   await expect(student.console).toHaveText("42hat0.1");
 });
 
-test("a strict finding stops on its line, and can be turned off", async ({ student }) => {
+test("a strict finding stops on its line, and the checks can be left for one run", async ({ student, page }) => {
   await student.open("nop\nadd $a0, $t1, $zero\nadd $a0, $t2, $zero\nli $v0, 1\nsyscall");
   await student.press("Run");
   await expect(student.card).toContainText("never set");
-  await student.press("Go on without these checks");
+  await student.press("Go on without strict checks");
   await expect(student.status).toHaveText("The program has ended");
+  await student.press("Run");
+  await expect(student.card).toContainText("never set");
+  await student.press("Settings");
+  await page.getByLabel("Strict checks").uncheck();
+  await expect(page.locator("footer")).toContainText("Strict checks are off");
 });
 
 test("one can step back from a fault that comes after millions of steps", async ({ student }) => {
   await student.open("li $t0, 5000000\nloop: addi $t0, $t0, -1\nbnez $t0, loop\nlw $t1, ($t0)");
   await student.press("Run");
   await student.press("Step back");
+  await expect(student.status).toHaveText("Paused");
+  await expect(student.nextLine).toContainText("lw");
+  await student.press("Back");
   await expect(student.nextLine).toContainText("bnez");
   await student.press("Back");
   await expect(student.value("$t0")).toHaveText("1");
@@ -130,4 +139,56 @@ test("MARIE asks again for what is no number", async ({ student }) => {
   await student.press("Run");
   for (const line of ["three", "3", "4"]) await student.answer(line);
   await expect(student.console).toContainText(/4\s7\s$/);
+});
+
+test("a mistyped number is asked for again, and half a line outlasts a pause", BOTH, async ({ student, page }) => {
+  await student.open("li $v0, 5\nsyscall");
+  await student.press("Run");
+  await student.answer("l2");
+  await student.press("Step back");
+  await student.press("Continue");
+  await page.getByPlaceholder(/^type/).pressSequentially("1");
+  await student.press("Pause");
+  await student.press("Continue");
+  await student.answer("2");
+  await expect(student.value("$v0")).toHaveText("12");
+});
+
+test("a typed value is taken however its field is left, in the base that shows", BOTH, async ({ student, page }) => {
+  await student.open("nop\nmove $s0, $t0\nmove $s1, $t1");
+  await student.press("Step");
+  await page.getByRole("radio", { name: "Hex" }).check();
+  await student.value("$t0").click();
+  await page.keyboard.type("10010004");
+  await page.keyboard.press("F8");
+  await expect(student.value("$s0")).toHaveText("0x10010004");
+  await student.value("$t1").click();
+  await page.keyboard.type("9");
+  await page.keyboard.press("Escape");
+  await expect(student.value("$t1")).toHaveText("0x00000000");
+  await student.value("$t1").click();
+  await page.keyboard.type("7");
+  await student.press("Continue");
+  await expect(student.value("$s1")).toHaveText("0x00000007");
+});
+
+test("memory shows data as it was declared, goes where it is told, and stays there", async ({ student, page }) => {
+  await student.open(".data\nb: .byte 1, -2\nh: .half -300\nd: .double 2.5\n.text\nnop");
+  await student.edit("0x10010001", "-128");
+  for (const [address, text] of Object.entries({ 0: "1", 1: "-128", 2: "-300", 8: "2.5" })) {
+    await expect(student.value(`0x1001000${address}`)).toHaveText(text);
+  }
+  const first = page.locator(".memory-address").first();
+  for (const [place, row] of [
+    ["10010014", "0x10010010"],
+    ["4($sp)", "0x7ffff000"],
+    ["d + 32", "0x10010020"],
+  ] as const) {
+    await page.getByPlaceholder("Go to").fill(place);
+    await page.keyboard.press("Enter");
+    await expect(first).toHaveText(row);
+  }
+  await student.show("Stack");
+  await student.show("Memory");
+  await expect(first).toHaveText("0x10010020");
 });

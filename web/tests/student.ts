@@ -1,8 +1,9 @@
 // The page as a student uses it. Every test also fails on an uncaught error, or a request to another host.
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
 import { linkTo } from "../src/programs/link";
-import { newProgram, type Settings } from "../src/programs/program";
+import { newProgram, type Program, type Settings } from "../src/programs/program";
 
 export class Student {
   readonly page: Page;
@@ -28,7 +29,57 @@ export class Student {
   }
 
   async open(text: string, name = "main.asm", settings?: Settings): Promise<void> {
-    await this.visit(linkTo(newProgram("Given", [{ name, text }], settings), "./") ?? "");
+    await this.openProgram(newProgram("Given", [{ name, text }], settings));
+  }
+
+  async openProgram(program: Program): Promise<void> {
+    await this.visit(linkTo(program, "./") ?? "");
+  }
+
+  /** Answers the chooser that a menu's item opens. */
+  async give(menu: string | RegExp, item: string, files: Record<string, Buffer>): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.choose(menu, item);
+    const all = Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "application/octet-stream" }));
+    await (await chooser).setFiles(all);
+  }
+
+  async drop(files: Record<string, Buffer>): Promise<void> {
+    const all = Object.entries(files).map(([name, bytes]) => ({ name, bytes: [...bytes] }));
+    await this.editor.evaluate((editor, dropped) => {
+      const dataTransfer = new DataTransfer();
+      for (const { name, bytes } of dropped) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, all);
+  }
+
+  /** The file that Ctrl+S gives. */
+  async save(): Promise<Buffer> {
+    const download = this.page.waitForEvent("download");
+    await this.page.keyboard.press("Control+s");
+    return readFileSync(await (await download).path());
+  }
+
+  /** Opens the program in a second tab, once it has been saved. */
+  async inAnotherTab(): Promise<Student> {
+    await expect(this.page).toHaveURL(/#saved=/);
+    const other = new Student(await this.page.context().newPage());
+    await other.visit(this.page.url());
+    return other;
+  }
+
+  /** Types at the end of the source. */
+  async append(text: string): Promise<void> {
+    await this.page.bringToFront();
+    await this.editor.click();
+    await this.page.keyboard.press("Control+End");
+    await this.page.keyboard.type(text);
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.choose("This file", "Rename…");
+    await this.page.getByRole("textbox", { name: "Name" }).fill(name);
+    await this.page.keyboard.press("Enter");
   }
 
   async press(name: string | RegExp): Promise<void> {
@@ -95,5 +146,8 @@ export const test = base.extend<{ student: Student }>({
     expect(troubles).toEqual([]);
   },
 });
+
+/** Marks a test that Firefox runs too: one of keys, focus, storage, files or layout, in which browsers differ. */
+export const BOTH = { tag: "@firefox" };
 
 export { expect };

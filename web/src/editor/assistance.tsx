@@ -13,7 +13,7 @@ import { activateHover, EditorView, hoverTooltip, keymap, type Tooltip } from "@
 import { render, type ComponentChild } from "preact";
 import { ask } from "../machine/connection";
 import type { Entry } from "../machine/protocol";
-import { analysis, goTo, isStale, reference } from "../run/state";
+import { analysis, goTo, isStale, messagesAbout, reference } from "../run/state";
 import { EntryText } from "../ui/EntryText";
 import { MessageText } from "../ui/MessageText";
 import { labelAt, NAME, nameAt, rangeOf } from "./places";
@@ -25,7 +25,7 @@ export function elementOf(className: string, content: ComponentChild): HTMLEleme
 }
 
 export function diagnosticsIn(doc: Text, file: string): Diagnostic[] {
-  return analysis.value.messages.flatMap((message) => {
+  return messagesAbout(file).flatMap((message) => {
     const place = message.places[0]?.place;
     if (place?.file !== file) return [];
     const renderMessage = () => elementOf("tip", <MessageText message={message} />);

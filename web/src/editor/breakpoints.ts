@@ -1,6 +1,6 @@
 // The breakpoints in the margin. They move with their lines as the text is edited.
 
-import { RangeSet, StateEffect, StateField, type EditorState, type Extension } from "@codemirror/state";
+import { RangeSet, StateEffect, StateField, type EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, gutter, GutterMarker, keymap, lineNumbers, type BlockInfo } from "@codemirror/view";
 
 class Dot extends GutterMarker {
@@ -10,14 +10,18 @@ class Dot extends GutterMarker {
 const dot = new Dot();
 const setLines = StateEffect.define<number[]>();
 
+function dotsAt(doc: Text, lines: number[]): RangeSet<GutterMarker> {
+  const ranges = [...new Set(lines)].filter((line) => line <= doc.lines).map((line) => dot.range(doc.line(line).from));
+  return RangeSet.of(ranges, true);
+}
+
 const dots = StateField.define<RangeSet<GutterMarker>>({
   create: () => RangeSet.empty as RangeSet<GutterMarker>,
   update(old, { changes, effects, docChanged, newDoc }) {
     const chosen = effects.find((effect) => effect.is(setLines))?.value;
     if (!chosen && !docChanged) return old;
     const lines = chosen ?? offsets(old).map((offset) => newDoc.lineAt(changes.mapPos(offset, 1)).number);
-    const ranges = [...new Set(lines)].map((line) => dot.range(newDoc.line(line).from));
-    return RangeSet.of(ranges, true);
+    return dotsAt(newDoc, lines);
   },
 });
 
@@ -41,14 +45,16 @@ function toggle(editor: EditorView, offset: number): boolean {
 
 const domEventHandlers = { click: (editor: EditorView, line: BlockInfo) => toggle(editor, line.from) };
 
-export const margin: Extension = [
-  dots,
-  gutter({
-    class: "cm-breakpoints",
-    markers: (editor) => editor.state.field(dots),
-    renderEmptyElements: true,
-    domEventHandlers,
-  }),
-  lineNumbers({ domEventHandlers }),
-  keymap.of([{ key: "F9", run: (editor) => toggle(editor, editor.state.selection.main.head) }]),
-];
+export function margin(lines: number[]): Extension {
+  return [
+    dots.init(({ doc }) => dotsAt(doc, lines)),
+    gutter({
+      class: "cm-breakpoints",
+      markers: (editor) => editor.state.field(dots),
+      renderEmptyElements: true,
+      domEventHandlers,
+    }),
+    lineNumbers({ domEventHandlers }),
+    keymap.of([{ key: "F9", run: (editor) => toggle(editor, editor.state.selection.main.head) }]),
+  ];
+}

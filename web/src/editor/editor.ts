@@ -1,11 +1,9 @@
 // One CodeMirror for all the files of the open program, each with its own undo history and breakpoints.
 
-import { acceptCompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
-import { indentUnit } from "@codemirror/language";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, countColumn, EditorState, Transaction, type ChangeSpec } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
 import {
   Decoration,
   drawSelection,
@@ -16,48 +14,27 @@ import {
   tooltips,
 } from "@codemirror/view";
 import type { Place } from "../machine/protocol";
-import { activeFile, setText, workspace } from "../programs/workspace";
-import { analysis, breakpoints, destination, isBlur, isLowerTall, isStale, speed, view } from "../run/state";
+import { idOf } from "../programs/program";
+import { difference, plain } from "../programs/text";
+import { activeFile, fileNamed, setText, workspace } from "../programs/workspace";
+import { breakpoints, keepBreakpoints, recallBreakpoints, setBreakpoints } from "../run/breakpoints";
+import { analysis, destination, isBlur, isLowerTall, isStale, speed, view } from "../run/state";
 import { assistance, diagnosticsIn } from "./assistance";
 import { breakpointLines, margin } from "./breakpoints";
+import { indentation } from "./indentation";
 import { colours, LANGUAGES } from "./languages";
 import { rangeOf } from "./places";
 import { marks, marksOf, setMarks } from "./run-marks";
 
-const TAB = 8;
 const language = new Compartment();
 /** On a change that comes from the workspace, and so need not go back there. */
 const fromOutside = Annotation.define<true>();
 
-/** Goes to the next column, as assembly is laid out; or indents the lines that are selected. */
-function tab(editor: EditorView): boolean {
-  const { state } = editor;
-  const { head, empty } = state.selection.main;
-  if (!empty) return indentMore(editor);
-  const column = countColumn(state.sliceDoc(state.doc.lineAt(head).from, head), TAB);
-  editor.dispatch(state.replaceSelection(" ".repeat(TAB - (column % TAB))), {
-    scrollIntoView: true,
-    userEvent: "input",
-  });
-  return true;
-}
-
-/** Starts the next line under this one's mnemonic, past any label. */
-function newLine(editor: EditorView): boolean {
-  const { state } = editor;
-  const { from } = state.selection.main;
-  const before = state.sliceDoc(state.doc.lineAt(from).from, from);
-  const label = analysis.value.isa === "mips" ? /^\s*([^\s:#"]+:\s+(?=\S))?/ : /^\s*([^\s,/]+,\s+(?=\S))?/;
-  const indent = " ".repeat(countColumn(label.exec(before)?.[0] ?? "", TAB));
-  editor.dispatch(state.replaceSelection(`\n${indent}`), { scrollIntoView: true, userEvent: "input" });
-  return true;
-}
-
-function stateOf(name: string, doc: string): EditorState {
+function stateOf(fileId: string, doc: string): EditorState {
   return EditorState.create({
     doc,
     extensions: [
-      margin,
+      margin(breakpoints.value.get(fileId) ?? []),
       marks,
       assistance,
       colours,
@@ -69,46 +46,27 @@ function stateOf(name: string, doc: string): EditorState {
       search({ top: true }),
       tooltips({ tooltipSpace: (editor) => editor.dom.ownerDocument.body.getBoundingClientRect() }),
       placeholder("Write your program here, or drop a file."),
-      EditorState.tabSize.of(TAB),
-      indentUnit.of(" ".repeat(TAB)),
-      keymap.of([
-        { key: "Tab", run: (editor) => acceptCompletion(editor) || tab(editor), shift: indentLess },
-        { key: "Enter", run: newLine },
-        ...defaultKeymap,
-        ...historyKeymap,
-        ...searchKeymap,
-      ]),
-      EditorView.contentAttributes.of({
-        "aria-label": `Source of ${name}. Escape and then Tab leaves it.`,
+      indentation,
+      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      EditorView.contentAttributes.of(() => ({
+        "aria-label": `Source of ${activeFile.value}. Escape and then Tab leaves it.`,
         tabindex: "0",
-      }),
+      })),
       // The page opens a dropped file; CodeMirror would paste it.
       EditorView.domEventHandlers({ drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0 }),
       EditorView.updateListener.of(({ state, docChanged, transactions }) => {
-        if (docChanged && !transactions.some((it) => it.annotation(fromOutside))) setText(name, state.doc.toString());
-        const lines = breakpointLines(state);
-        if (lines.join() !== (breakpoints.value.get(name) ?? []).join()) {
-          breakpoints.value = new Map(breakpoints.value).set(name, lines);
-        }
+        if (docChanged && !transactions.some((it) => it.annotation(fromOutside))) setText(fileId, state.doc.toString());
+        setBreakpoints(fileId, breakpointLines(state));
       }),
     ],
   });
 }
 
-/** The one change that turns `old` into `text`, so that the cursor and the breakpoints outside it stay. */
-function difference(old: string, text: string): ChangeSpec {
-  let [from, tail] = [0, 0];
-  const shorter = Math.min(old.length, text.length);
-  while (from < shorter && old[from] === text[from]) from++;
-  while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
-}
-
 export class Editor {
   readonly #editor = new EditorView();
-  /** Of the files that are not showing. */
+  /** Of the files that are not showing, by their ids. */
   readonly #states = new Map<string, { state: EditorState; scroll: ReturnType<EditorView["scrollSnapshot"]> }>();
-  #showing = { id: "", name: "" };
+  #showing = { id: "", fileId: "", name: "", address: "" };
   /** What the marks were last made from. */
   #marked = "";
   #stop = "";
@@ -130,21 +88,25 @@ export class Editor {
 
   #showFile(): void {
     const [editor, { id, program }, name] = [this.#editor, workspace.value, activeFile.value];
-    const file = program.files.find((it) => it.name === name);
-    const text = file && "text" in file ? file.text.replace(/\r\n?/g, "\n") : "";
-    const isOther = id !== this.#showing.id || name !== this.#showing.name;
+    const file = fileNamed(name);
+    const [fileId, text] = [file ? idOf(file) : name, file && "text" in file ? plain(file.text) : ""];
+    const old = this.#showing;
+    this.#showing = { id, fileId, name, address: location.hash };
+    // A program gets another address when it is first saved.
+    if (id !== old.id) recallBreakpoints();
+    else if (location.hash !== old.address) keepBreakpoints();
+    const isOther = id !== old.id || fileId !== old.fileId;
     if (isOther) {
-      this.#states.set(this.#showing.name, { state: editor.state, scroll: editor.scrollSnapshot() });
+      this.#states.set(old.fileId, { state: editor.state, scroll: editor.scrollSnapshot() });
       for (const kept of this.#states.keys()) {
-        if (id !== this.#showing.id || !program.files.some((it) => it.name === kept)) this.#states.delete(kept);
+        if (id !== old.id || !program.files.some((it) => idOf(it) === kept)) this.#states.delete(kept);
       }
-      breakpoints.value = new Map([...this.#states].map(([kept, { state }]) => [kept, breakpointLines(state)]));
-      this.#showing = { id, name };
-      const kept = this.#states.get(name);
-      editor.setState(kept?.state ?? stateOf(name, text));
+      const kept = this.#states.get(fileId);
+      editor.setState(kept?.state ?? stateOf(fileId, text));
       editor.dispatch({ effects: kept?.scroll ?? EditorView.scrollIntoView(0) });
     }
     if (editor.state.doc.toString() !== text) {
+      // One change, so that the cursor and the breakpoints outside it stay.
       const annotations = [fromOutside.of(true), Transaction.addToHistory.of(false)];
       editor.dispatch({ changes: difference(editor.state.doc.toString(), text), annotations });
     }

@@ -3,8 +3,7 @@
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType, type DecorationSet } from "@codemirror/view";
 import type { Message, Place, View } from "../machine/protocol";
-import { setSettings } from "../programs/workspace";
-import { move } from "../run/commands";
+import { goOnUnchecked, move } from "../run/commands";
 import { Icon } from "../ui/Icon";
 import { MessageText } from "../ui/MessageText";
 import { elementOf } from "./assistance";
@@ -37,13 +36,8 @@ class Card extends WidgetType {
               <button onClick={() => move("run")}>
                 <Icon name="run" /> Go on
               </button>
-              <button
-                onClick={() => {
-                  setSettings({ "--strict": undefined });
-                  move("run");
-                }}
-              >
-                Go on without these checks
+              <button title="Until the program starts again" onClick={goOnUnchecked}>
+                Go on without strict checks
               </button>
             </>
           )}

@@ -1,6 +1,6 @@
 // Written from web/machine's types by `UPDATE_SNAPSHOTS=1 cargo test -p mariner-web`.
 
-export type Analysis = { isa: Isa, messages: Array<Message>, labels: Array<Label>, };
+export type Analysis = { isa: Isa, messages: Array<Message>, labels: Array<Label>, unused: Array<Unused>, };
 
 /**
  * The answer to each request that has one.
@@ -9,7 +9,7 @@ export type Answers = { decode: Decoded, analyse: Analysis, reference: Array<Ent
 /**
  * The reason, if it is refused.
  */
-set: string | null, peek: string | null, written: string, view: View | null, };
+set: string | null, peek: string | null, locate: number | null, written: string, view: View | null, };
 
 export type Awaited = { what: string, isOneKey: boolean, };
 
@@ -19,13 +19,13 @@ export type Bitmap = { width: number, height: number, unitWidth: number, unitHei
  */
 source: string, };
 
-export type Blame = { name: string, hits: number, misses: number, };
+export type Blame = { name: string, statement: string, counts: Counts, };
 
 export type Block = { address: number, isLatest: boolean, wasHit: boolean, };
 
 export type Bytes = string;
 
-export type Cache = { hits: number, misses: number, blocks: Array<Block | null>, lines: Array<Blame>, arrays: Array<Blame>, };
+export type Cache = { counts: Counts, blocks: Array<Block | null>, lines: Array<Blame>, arrays: Array<Blame>, };
 
 export type CacheShape = { blocks: number, blockWords: number, ways: number, isRandom: boolean, };
 
@@ -36,9 +36,15 @@ export type Change = { name: string, address: number | null, oldBits: number, ol
  */
 export type Code = { words: Array<Word>, first: number, total: number, };
 
-export type Contents = "code" | "text" | "floats" | "data";
+export type Contents = "code" | "text" | "bytes" | "halves" | "floats" | "doubles" | "data";
 
-export type Decoded = { text: string, includes: Array<string>, } | { error: string, };
+export type Counts = { hits: number, misses: number, 
+/**
+ * As the command writes it.
+ */
+rate: string, };
+
+export type Decoded = { includes: Array<string>, } | { error: string, };
 
 export type Dialog = { kind: DialogKind, message: string, };
 
@@ -52,7 +58,7 @@ export type Entry = { name: string, aliases: Array<string>, kind: string, meanin
 export type Extent = { name: string, address: number, size: number, holds: Contents, };
 
 /**
- * A file that is no text is held in base 64, and a program can read it.
+ * A file that is not in UTF-8 comes as its bytes, in base 64.
  */
 export type File = { name: string, text: string, } | { name: string, base64: Bytes, };
 
@@ -89,7 +95,11 @@ export type Loaded = { isa: Isa, regions: Array<Region>, symbols: Array<Extent>,
 /**
  * Instructions a second, if the program's comment sets them.
  */
-speed: number | null, hasDisplay: boolean, warnings: Array<string>, };
+speed: number | null, hasDisplay: boolean, 
+/**
+ * Whether a `mariner:` comment connects the Digital Lab Sim, so that no setting can disconnect it.
+ */
+demandsLab: boolean, warnings: Array<string>, };
 
 export type Memory = { start: number, words: Array<number | null>, };
 
@@ -125,7 +135,7 @@ export type Register = { name: string, group: Group, bits: number, };
 
 export type Remark = { place: Place, remark: string, };
 
-export type Request = { "decode": { name: string, base64: Bytes, } } | { "analyse": { source: Source, } } | { "reference": { isa: Isa, spim: boolean, } } | { "load": Load } | { "configure": { flags: Array<string>, } } | { "breakpoints": { lines: Array<Line>, } } | { "begin": { motion: Motion, } } | { "advance": Slice } | { "pause": Record<symbol, never> } | { "input": { text: string | null, } } | { "answer": { text: string | null, } } | { "key": { code: number, } } | { "keypad": { key: number | null, } } | { "set": { name: string, bits: number, } } | { "peek": { name: string, } } | { "written": { name: string, } } | { "view": { wanted: Wanted, samples: number, } };
+export type Request = { "decode": { name: string, base64: Bytes, } } | { "analyse": { source: Source, } } | { "reference": { isa: Isa, spim: boolean, } } | { "load": Load } | { "configure": { flags: Array<string>, } } | { "breakpoints": { lines: Array<Line>, } } | { "begin": { motion: Motion, } } | { "advance": Slice } | { "pause": Record<symbol, never> } | { "stopChecks": Record<symbol, never> } | { "input": { text: string | null, } } | { "answer": { text: string | null, } } | { "key": { code: number, } } | { "keypad": { key: number | null, } } | { "set": { name: string, bits: number, } } | { "peek": { name: string, } } | { "locate": { text: string, } } | { "written": { name: string, } } | { "view": { wanted: Wanted, samples: number, } };
 
 export type Severity = "error" | "warning";
 
@@ -163,6 +173,11 @@ from: Array<string>, to: string | null, };
 
 export type Transfers = { instruction: string, all: Array<Transfer>, done: number, };
 
+/**
+ * A source file that is no part of the program, with what is wrong with it when it is assembled alone.
+ */
+export type Unused = { name: string, messages: Array<Message>, };
+
 export type View = { status: Status, 
 /**
  * Why it stopped, if there is more to say than the status does.
@@ -177,13 +192,21 @@ output: string, dropped: number, waitsFor: Awaited | null, dialog: Dialog | null
  */
 place: Place | null, macroCall: Place | null, words: Array<Word>, messages: Array<Message>, 
 /**
+ * Those that did not pause the run.
+ */
+findings: Array<Message>, isStrict: boolean, 
+/**
  * The step after which the strict checks were left behind.
  */
 checkedUntil: number | null, registers: Array<Register>, changes: Array<Change>, transfers: Transfers | null, 
 /**
  * Of these four, only the one that was wanted is there.
  */
-memory: Memory | null, code: Code | null, stack: Stack | null, cache: Cache | null, lab: Lab | null, bitmap: Bitmap | null, displayError: string | null, pollsKeys: boolean, waitsByCounting: boolean, isRinging: boolean, written: Array<Written>, };
+memory: Memory | null, code: Code | null, stack: Stack | null, cache: Cache | null, lab: Lab | null, bitmap: Bitmap | null, displayError: string | null, 
+/**
+ * What to say if the program's drawing is not where the display is.
+ */
+strayDrawing: string | null, pollsKeys: boolean, waitsByCounting: boolean, isRinging: boolean, written: Array<Written>, };
 
 /**
  * The part of a view that only one pane needs.

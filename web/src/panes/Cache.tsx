@@ -23,14 +23,18 @@ function Blame({ heading, rows }: { heading: string; rows: Row[] }): JSX.Element
           <th>{heading}</th>
           <th>Misses</th>
           <th>Hits</th>
+          <th>Hit rate</th>
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ name, hits, misses }) => (
+        {rows.map(({ name, statement, counts }) => (
           <tr>
-            <td>{name}</td>
-            <td>{number(misses)}</td>
-            <td>{number(hits)}</td>
+            <td>
+              {name} <span class="muted">{statement}</span>
+            </td>
+            <td>{number(counts.misses)}</td>
+            <td>{number(counts.hits)}</td>
+            <td>{counts.rate}</td>
           </tr>
         ))}
       </tbody>
@@ -81,12 +85,13 @@ export function Cache({ view: { cache } }: PaneProps): JSX.Element {
       </div>
     );
   }
-  const { hits = 0, misses = 0, blocks = [], lines = [], arrays = [] } = cache ?? {};
+  const { blocks = [], lines = [], arrays = [] } = cache ?? {};
+  const { hits = 0, misses = 0, rate = "" } = cache?.counts ?? {};
   const figures = [
     ["Accesses", number(hits + misses)],
     ["Hits", number(hits)],
     ["Misses", number(misses)],
-    ["Hit rate", hits + misses > 0 ? `${((100 * hits) / (hits + misses)).toFixed(1)}%` : "–"],
+    ["Hit rate", hits + misses > 0 ? rate : "–"],
   ];
   const isNamed = blocks.length <= MOST_NAMED;
   return (

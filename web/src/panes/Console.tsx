@@ -7,11 +7,11 @@ import type { View } from "../machine/protocol";
 import { count } from "../numbers";
 import { downloadFile } from "../programs/disk";
 import { answerDialog, sendInput } from "../run/commands";
-import { isLowerTall, isMoving, isStale, pane, view } from "../run/state";
+import { halfTyped, isLowerTall, isMoving, isStale, pane, view } from "../run/state";
 import { transcript } from "../run/transcript";
 import { Icon } from "../ui/Icon";
 import { MessageText } from "../ui/MessageText";
-import { sendKey } from "./keys";
+import { sendKey, sendTyped, useKeys } from "./keys";
 
 type KeyEvent = KeyboardEvent & { currentTarget: HTMLInputElement };
 
@@ -21,16 +21,32 @@ function Input({ waitsFor, pollsKeys }: View): JSX.Element {
   const isWaiting = waitsFor !== null;
   const send = (input: HTMLInputElement, ending: string): void => {
     const text = input.value + ending;
-    input.value = "";
+    input.value = halfTyped.value = "";
     sendInput(text);
   };
+  // The display has a field of its own for keys.
+  const isOnDisplay = pane.value === "display";
+  const hasRead = useRef(false);
+  hasRead.current ||= isWaiting || pollsKeys;
   useLayoutEffect(() => {
-    if (isWaiting) field.current?.focus();
+    const [input, editor] = [field.current, document.activeElement?.closest<HTMLElement>(".cm-content")];
+    if (!input) return;
+    input.value = halfTyped.value;
+    // Keys that are typed before the first read must not change the source.
+    if (editor) input.focus({ preventScroll: true });
+    return () => {
+      if (document.activeElement === input && !hasRead.current) editor?.focus({ preventScroll: true });
+    };
+  }, []);
+  useLayoutEffect(() => {
+    if (isWaiting && !(waitsFor.isOneKey && isOnDisplay)) field.current?.focus();
     if (waitsFor?.isOneKey && field.current?.value) send(field.current, "");
   }, [isWaiting]);
+  useKeys(field, pollsKeys && !isOnDisplay);
   useLayoutEffect(() => {
-    // The display has a field of its own for keys.
-    if (pollsKeys && pane.value !== "display") field.current?.focus();
+    if (!pollsKeys || isWaiting || !field.current) return;
+    sendTyped(field.current);
+    halfTyped.value = "";
   }, [pollsKeys]);
 
   const onKeyDown = (event: KeyEvent): void => {
@@ -51,6 +67,7 @@ function Input({ waitsFor, pollsKeys }: View): JSX.Element {
       autocapitalize="off"
       onKeyDown={onKeyDown}
       onInput={({ currentTarget }) => {
+        halfTyped.value = currentTarget.value;
         if (waitsFor?.isOneKey && currentTarget.value) send(currentTarget, "");
       }}
       onPaste={(event) => {

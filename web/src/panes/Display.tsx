@@ -6,13 +6,12 @@ import type { Bitmap } from "../machine/protocol";
 import { hex } from "../numbers";
 import { isMuted } from "../preferences";
 import { setSettings, workspace } from "../programs/workspace";
-import { pressKey } from "../run/commands";
-import { picture, speed } from "../run/state";
+import { isStale, isUnderWay, picture, speed } from "../run/state";
 import { Select } from "../ui/choices";
 import { MARS_SPEED } from "../ui/Controls";
 import { IconButton } from "../ui/Icon";
-import { Prose } from "../ui/MessageText";
-import { sendKey } from "./keys";
+import { Advice } from "../ui/MessageText";
+import { sendKey, sendTyped, useKeys } from "./keys";
 import type { PaneProps } from "./shared";
 
 const sizes = (...all: number[]): [string, string][] => all.map((size) => [String(size), String(size)]);
@@ -72,10 +71,12 @@ export function Display({ view, program }: PaneProps): JSX.Element {
   const [{ program: source }, muted, steps] = [workspace.value, isMuted.value, speed.value];
   const [showsShape, setShowsShape] = useState(false);
   const [keys, whole] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
-  const wantsKeys = view.status === "running" && view.pollsKeys;
+  const needsConsole = view.dialog !== null || view.waitsFor?.isOneKey === false;
+  const mayReadKeys = program.hasDisplay || view.pollsKeys || view.waitsFor !== null;
+  useKeys(keys, mayReadKeys && isUnderWay(view) && !needsConsole && !isStale.value);
   useLayoutEffect(() => {
-    if (wantsKeys) keys.current?.focus();
-  }, [wantsKeys]);
+    if ((needsConsole || view.messages.length > 0) && document.fullscreenElement) void document.exitFullscreen();
+  }, [needsConsole, view.messages.length]);
 
   const isByHand = Object.keys(AUTOMATIC).some((flag) => flag in source.settings);
   const automatic = isByHand && (
@@ -86,7 +87,7 @@ export function Display({ view, program }: PaneProps): JSX.Element {
   if (!bitmap) {
     return (
       <p class="empty">
-        <Prose text={`There is no display: ${displayError ?? ""}.`} /> {automatic}
+        <Advice text={`There is no display: ${displayError ?? ""}.`} /> {automatic}
       </p>
     );
   }
@@ -96,6 +97,14 @@ export function Display({ view, program }: PaneProps): JSX.Element {
       <div class="screen" onClick={() => keys.current?.focus()}>
         <Screen bitmap={bitmap} />
       </div>
+      {view.strayDrawing !== null && (
+        <p class="advice">
+          <Advice text={`${view.strayDrawing}.`} />{" "}
+          <button class="link" onClick={() => setShowsShape(true)}>
+            Show the settings
+          </button>
+        </p>
+      )}
       {view.waitsByCounting && steps === null && (
         <p class="advice">
           This program waits by counting, so it may be too fast.{" "}
@@ -114,11 +123,8 @@ export function Display({ view, program }: PaneProps): JSX.Element {
             autocomplete="off"
             autocapitalize="off"
             onKeyDown={sendKey}
-            onInput={({ currentTarget }) => {
-              // A tablet's keyboard gives text, and no keys.
-              for (const character of currentTarget.value) pressKey(character.charCodeAt(0) & 0xff);
-              currentTarget.value = "";
-            }}
+            // A tablet's keyboard gives text, and no keys.
+            onInput={({ currentTarget }) => sendTyped(currentTarget)}
           />
         )}
         <span class="muted clipped" title={bitmap.source}>

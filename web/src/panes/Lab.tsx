@@ -1,9 +1,12 @@
 // MARS's Digital Lab Sim: two seven-segment digits and a keypad.
 
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { hex } from "../numbers";
 import { setSettings } from "../programs/workspace";
 import { holdKeypad } from "../run/commands";
+import { isMoving } from "../run/state";
+import { useKeys } from "./keys";
 import type { PaneProps } from "./shared";
 
 /** Segments a to g, and the point. */
@@ -19,7 +22,9 @@ function Digit({ name, bits }: { name: string; bits: number }): JSX.Element {
   );
 }
 
-export function Lab({ view: { lab } }: PaneProps): JSX.Element {
+export function Lab({ view, program }: PaneProps): JSX.Element {
+  const [{ lab }, keypad] = [view, useRef<HTMLDivElement>(null)];
+  useKeys(keypad, lab !== null && isMoving(view));
   if (!lab) {
     return (
       <div class="empty">
@@ -28,27 +33,37 @@ export function Lab({ view: { lab } }: PaneProps): JSX.Element {
       </div>
     );
   }
+  const press = (key: number): void => holdKeypad(key === lab.heldKey ? null : key);
+  const onKeyDown = ({ key, repeat, ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
+    if (/^[0-9a-f]$/i.test(key) && !(repeat || ctrlKey || metaKey || altKey)) press(parseInt(key, 16));
+  };
   return (
     <>
-      <div class="lab">
+      <div ref={keypad} class="lab" tabIndex={-1} onKeyDown={onKeyDown}>
         <div class="digits">
           <Digit name="Left" bits={lab.digits[0]} />
           <Digit name="Right" bits={lab.digits[1]} />
         </div>
         <div class="keypad" role="group" aria-label="Keypad">
           {Array.from({ length: 16 }, (_, key) => (
-            <button aria-pressed={key === lab.heldKey} onClick={() => holdKeypad(key === lab.heldKey ? null : key)}>
+            <button aria-pressed={key === lab.heldKey} onClick={() => press(key)}>
               {key.toString(16).toUpperCase()}
             </button>
           ))}
         </div>
       </div>
       <div class="tools">
-        <span class="muted clipped">As in MARS, a key stays down until it is pressed again.</span>
+        <span class="muted clipped">Click or type a key. It stays down until it is pressed again.</span>
         <span class="spacer" />
-        <button class="quiet" onClick={() => setSettings({ "--lab": undefined })}>
-          Disconnect
-        </button>
+        {program.demandsLab ? (
+          <span class="muted clipped">
+            Connected by the <code>mariner:</code> comment
+          </span>
+        ) : (
+          <button class="quiet" onClick={() => setSettings({ "--lab": undefined })}>
+            Disconnect
+          </button>
+        )}
       </div>
     </>
   );

@@ -2,15 +2,18 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { analysis, isLowerTall, lowerPane, view } from "../run/state";
+import { count } from "../numbers";
+import { activeFile, workspace } from "../programs/workspace";
+import { analysis, isLowerTall, isStale, lowerPane, messagesAbout, view } from "../run/state";
 import { clear } from "../run/transcript";
 import { Tabs } from "../ui/choices";
 import { IconButton } from "../ui/Icon";
-import { MessageText, Prose } from "../ui/MessageText";
+import { MessageText, nameOfPlace, Prose } from "../ui/MessageText";
 import { Console } from "./Console";
 
 export function Lower(): JSX.Element {
-  const [chosen, { messages }] = [lowerPane.value, analysis.value];
+  const [chosen, { unused }] = [lowerPane.value, analysis.value];
+  const messages = [...messagesAbout(activeFile.value), ...(isStale.value ? [] : (view.value?.findings ?? []))];
   const isTall = isLowerTall.value;
   const isWaiting = view.value?.status === "waiting";
   useEffect(() => {
@@ -34,7 +37,7 @@ export function Lower(): JSX.Element {
         {chosen === "console" && worst && (
           <button class={`link first-problem ${worst.severity}`} onClick={() => (lowerPane.value = "problems")}>
             <span class="clipped">
-              {worst.places[0] && `Line ${worst.places[0].place.line}: `}
+              {worst.places[0] && `${nameOfPlace(worst.places[0].place)}: `}
               <Prose text={worst.title} />
             </span>
           </button>
@@ -58,7 +61,13 @@ export function Lower(): JSX.Element {
           {messages.map((message) => (
             <MessageText message={message} withPlace />
           ))}
-          {!worst && <p class="empty">Nothing is wrong with the source.</p>}
+          {unused.map(({ name, messages }) => (
+            <p class="message muted">
+              {name} is no part of the program, since {workspace.value.program.main} does not include it.
+              {messages.length > 0 && ` It has ${count(messages.length, "problem")} of its own.`}
+            </p>
+          ))}
+          {!worst && unused.length === 0 && <p class="empty">Nothing is wrong with the source.</p>}
         </div>
       )}
     </section>

@@ -3,11 +3,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Register } from "../machine/protocol";
-import { parseDouble, showDouble } from "../numbers";
-import { setValue } from "../run/commands";
 import { Choice } from "../ui/choices";
-import { Value, Values } from "../ui/Value";
-import { FormatChoice, useFormat, WordValue, type PaneProps, type UpperProps } from "./shared";
+import { Values } from "../ui/Value";
+import { DoubleValue, FormatChoice, useFormat, WordValue, type UpperProps } from "./shared";
 
 type Group = Register["group"] | "double";
 
@@ -20,23 +18,6 @@ const GROUPS: [Group, string][] = [
 
 /** These hold addresses, even when a mistake has led them out of memory. */
 const POINTERS = ["$gp", "$sp", "$ra"];
-
-function Double({ view, low, high }: PaneProps & { low: Register; high: Register }): JSX.Element {
-  const onEdit = (typed: string): boolean => {
-    const words = parseDouble(typed);
-    if (words) void setValue(low.name, words[0]).then(() => setValue(high.name, words[1]));
-    return words !== undefined;
-  };
-  return (
-    <Value
-      name={low.name}
-      text={showDouble(low.bits, high.bits)}
-      isChanged={view.changes.some(({ name }) => name === low.name || name === high.name)}
-      isZero={low.bits === 0 && high.bits === 0}
-      onEdit={onEdit}
-    />
-  );
-}
 
 export function Registers({ heading, ...machine }: UpperProps): JSX.Element {
   const [group, setGroup] = useState<Group>("integer");
@@ -60,7 +41,7 @@ export function Registers({ heading, ...machine }: UpperProps): JSX.Element {
             <div key={name} class="register" data-name={name}>
               <span>{name}</span>
               {group === "double" && high ? (
-                <Double {...machine} low={register} high={high} />
+                <DoubleValue view={machine.view} low={{ at: name, bits }} high={{ at: high.name, bits: high.bits }} />
               ) : (
                 <WordValue
                   {...machine}

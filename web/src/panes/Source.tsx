@@ -5,12 +5,24 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Editor } from "../editor/editor";
 import { count } from "../numbers";
 import { fromBase64 } from "../programs/base64";
-import { addFiles, chooseFiles, downloadFile } from "../programs/disk";
+import { chooseFiles, downloadFile, readFiles } from "../programs/disk";
+import { ENCODINGS, misfit } from "../programs/encoding";
 import { freeName } from "../programs/program";
-import { activeFile, addFile, change, deleteFile, renameFile, workspace } from "../programs/workspace";
-import { analysis, goTo } from "../run/state";
+import { NAMES } from "../programs/settings";
+import {
+  activeFile,
+  addFile,
+  change,
+  deleteFile,
+  fileNamed,
+  renameFile,
+  replaceFile,
+  setSettings,
+  workspace,
+} from "../programs/workspace";
+import { analysis, goTo, messagesAbout } from "../run/state";
 import { Tabs } from "../ui/choices";
-import { AskName, AskToDelete, dialog } from "../ui/Dialog";
+import { AskName, AskToDelete, AskToReplace, dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
 import { Item, Menu } from "../ui/Menu";
 
@@ -18,8 +30,52 @@ import { Item, Menu } from "../ui/Menu";
 const MOST_LABELS = 1000;
 
 function refusalOf(name: string, own?: string): string | undefined {
-  const isTaken = name !== own && workspace.value.program.files.some((file) => file.name === name);
-  return isTaken ? "Another file has that name." : undefined;
+  if (name === own) return undefined;
+  // `./main.asm` would be a second name for main.asm.
+  if (name.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part))) return "No part of a name can be empty, . or ..";
+  return fileNamed(name) ? "Another file has that name." : undefined;
+}
+
+async function addFiles(chosen: File[]): Promise<void> {
+  const files = await readFiles(chosen);
+  const taken = files.map(({ name }) => name).filter(fileNamed);
+  const add = (replaces: boolean): void => files.forEach(replaces ? replaceFile : addFile);
+  if (taken.length > 0) dialog.value = <AskToReplace names={taken} onAnswer={add} />;
+  else add(false);
+}
+
+function makeMain(name: string): void {
+  change((program) => ({ ...program, main: name }));
+}
+
+/** What one should know about the open file before typing in it. */
+function Remarks(): JSX.Element {
+  const [{ program }, name, { isa, unused }] = [workspace.value, activeFile.value, analysis.value];
+  const file = fileNamed(name);
+  const text = file && "text" in file ? file : undefined;
+  const character = text && misfit(text);
+  return (
+    <>
+      {unused.some((it) => it.name === name) && (
+        <p class="advice">
+          Run starts {program.main}, which does not include this file.{" "}
+          <button class="link" onClick={() => makeMain(name)}>
+            Make it the main file
+          </button>{" "}
+          {isa === "mips" && !("--project" in program.settings) && (
+            <button class="link" onClick={() => setSettings({ "--project": true })}>
+              {NAMES["--project"]}
+            </button>
+          )}
+        </p>
+      )}
+      {character && text.encoding && (
+        <p class="advice">
+          {ENCODINGS[text.encoding]} has no “{character}”, so the file is in UTF-8 while it holds that.
+        </p>
+      )}
+    </>
+  );
 }
 
 function askForFile(): void {
@@ -33,7 +89,7 @@ function askForFile(): void {
 
 function FileCommands(): JSX.Element {
   const [{ program }, name] = [workspace.value, activeFile.value];
-  const file = program.files.find((it) => it.name === name);
+  const file = fileNamed(name);
   const rename = (): void => {
     const props = { name, check: (to: string) => refusalOf(to, name), onName: (to: string) => renameFile(name, to) };
     dialog.value = <AskName title="Rename the file" verb="Rename" {...props} />;
@@ -41,10 +97,7 @@ function FileCommands(): JSX.Element {
   return (
     <>
       <h2>{name}</h2>
-      <Item
-        disabled={name === program.main || !file || !("text" in file)}
-        onClick={() => change((it) => ({ ...it, main: name }))}
-      >
+      <Item disabled={name === program.main || !file || !("text" in file)} onClick={() => makeMain(name)}>
         Make it the main file
       </Item>
       <Item onClick={rename}>Rename…</Item>
@@ -76,7 +129,7 @@ function Labels(): JSX.Element {
 }
 
 export function Source(): JSX.Element {
-  const [{ program }, active, { messages }] = [workspace.value, activeFile.value, analysis.value];
+  const [{ program }, active] = [workspace.value, activeFile.value];
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (holder.current) new Editor(holder.current);
@@ -93,7 +146,7 @@ export function Source(): JSX.Element {
         </span>
       )}
       {name}
-      {messages.some((it) => it.severity === "error" && it.places[0]?.place.file === name) && (
+      {messagesAbout(name).some((it) => it.severity === "error" && it.places[0]?.place.file === name) && (
         <span class="error-dot" role="img" aria-label="has errors" />
       )}
     </>,
@@ -116,6 +169,7 @@ export function Source(): JSX.Element {
           {() => <FileCommands />}
         </Menu>
       </div>
+      <Remarks />
       <div class="editor" ref={holder} hidden={data !== undefined} />
       {data !== undefined && (
         <p class="empty">

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Loaded, View } from "../machine/protocol";
-import { parseWord, showWord, type Format } from "../numbers";
+import { parseDouble, parseWord, showDouble, showWord, type Format } from "../numbers";
 import { numberFormat } from "../preferences";
 import { setValue } from "../run/commands";
 import { Choice } from "../ui/choices";
@@ -53,7 +53,7 @@ export function WordValue({ view, program, at, bits, format, text }: WordProps):
   const name = typeof at === "string" ? at : nameOf(at);
   const onEdit = (typed: string): boolean => {
     const value = parseWord(typed, program.isa === "mips" ? 32 : 16, format, program);
-    if (value !== undefined) void setValue(name, value);
+    if (value !== undefined) setValue(name, value);
     return value !== undefined;
   };
   return (
@@ -64,6 +64,26 @@ export function WordValue({ view, program, at, bits, format, text }: WordProps):
       title={`${name} = ${showWord(bits, "decimal", program)} = ${showWord(bits, "hex", program)}`}
       isChanged={view.changes.some((change) => (change.address ?? change.name) === at)}
       isZero={bits === 0}
+      onEdit={onEdit}
+    />
+  );
+}
+
+type Half = Pick<WordProps, "at" | "bits">;
+
+export function DoubleValue({ view, low, high }: { view: View; low: Half; high: Half }): JSX.Element {
+  const name = ({ at }: Half): string => (typeof at === "string" ? at : nameOf(at));
+  const onEdit = (typed: string): boolean => {
+    const words = parseDouble(typed);
+    words?.forEach((bits, index) => setValue(name(index === 0 ? low : high), bits));
+    return words !== undefined;
+  };
+  return (
+    <Value
+      name={name(low)}
+      text={showDouble(low.bits, high.bits)}
+      isChanged={view.changes.some((change) => [low.at, high.at].includes(change.address ?? change.name))}
+      isZero={low.bits === 0 && high.bits === 0}
       onEdit={onEdit}
     />
   );

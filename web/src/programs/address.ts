@@ -1,6 +1,6 @@
 // Opens what the page's address names: `#saved=ID`, `#example=NAME` or `#program=…`. None of them runs it.
 
-import { notice } from "../notice";
+import { notify } from "../notice";
 import { lastProgram } from "../preferences";
 import { EXAMPLES, programOf, WELCOME, type Example } from "./examples";
 import * as library from "./library";
@@ -24,8 +24,8 @@ export function openUsual(): void {
   openExample(WELCOME);
 }
 
-/** Says whether it opened something. */
-async function openAddress(): Promise<boolean> {
+/** Opens what the address names, or else calls `otherwise`. */
+async function openAddress(otherwise?: () => void): Promise<void> {
   const [kind, value = ""] = location.hash.slice(1).split("=");
   try {
     if (kind === "program") {
@@ -35,14 +35,13 @@ async function openAddress(): Promise<boolean> {
       if (!example) throw new Error("there is no such example");
       openExample(example);
     } else if (kind !== "saved") {
-      return false;
+      otherwise?.();
     } else if (!openSaved(value)) {
       throw new Error("its program is not saved in this browser. To send someone a program, use Share");
     }
-    return true;
   } catch (error) {
-    notice.value = `This link cannot be opened, because ${(error as Error).message}.`;
-    return false;
+    otherwise?.();
+    notify("program", `This link cannot be opened, because ${(error as Error).message}.`);
   }
 }
 
@@ -55,5 +54,5 @@ export async function followAddress(): Promise<void> {
   addEventListener("hashchange", () => {
     if (mayLeave()) void openAddress();
   });
-  if (!(await openAddress())) openUsual();
+  await openAddress(openUsual);
 }

@@ -1,11 +1,33 @@
 // The programs in the browser's storage, each under a key of its own.
 
+import { signal } from "@preact/signals";
+import * as v from "valibot";
 import { parseProgram, type Program } from "./program";
 
 const PREFIX = "mariner:program:";
 
-export function newId(): string {
-  return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
+/** A program as one save left it. */
+export interface Revision {
+  program: Program;
+  /** The id of this save, and then of the latest saves that it includes. */
+  lineage: string[];
+}
+
+const lineageSchema = v.object({ lineage: v.fallback(v.array(v.string()), []) });
+
+/** Whether the browser has promised to keep the storage. Safari otherwise deletes it after a week without a visit. */
+export const isPersistent = signal(false);
+let hasAsked = false;
+
+/** Firefox asks the user, so this waits until there is something to keep. */
+export function askToPersist(): void {
+  // A page that is not served securely has no one to ask.
+  if (hasAsked || !("storage" in navigator)) return;
+  hasAsked = true;
+  navigator.storage.persist().then(
+    (isGranted) => (isPersistent.value = isGranted),
+    () => null,
+  );
 }
 
 export function idOfKey(key: string): string | undefined {
@@ -13,14 +35,15 @@ export function idOfKey(key: string): string | undefined {
 }
 
 /** Throws if storage is forbidden, or if what is there cannot be read. */
-export function read(id: string): Program | undefined {
+export function read(id: string): Revision | undefined {
   const json = localStorage.getItem(PREFIX + id);
-  return json === null ? undefined : parseProgram(json);
+  return json === null ? undefined : { program: parseProgram(json), ...v.parse(lineageSchema, JSON.parse(json)) };
 }
 
 /** Throws if storage is forbidden or full. */
-export function write(id: string, program: Program): void {
-  localStorage.setItem(PREFIX + id, JSON.stringify(program));
+export function write(id: string, { program, lineage }: Revision): void {
+  localStorage.setItem(PREFIX + id, JSON.stringify({ ...program, lineage }));
+  askToPersist();
 }
 
 export function remove(id: string): void {
@@ -31,7 +54,7 @@ export function remove(id: string): void {
 export function list(): { id: string; name: string }[] {
   const nameOf = (id: string): string => {
     try {
-      return read(id)?.name ?? "";
+      return read(id)?.program.name ?? "";
     } catch {
       return "(cannot be read)";
     }

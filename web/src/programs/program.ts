@@ -1,11 +1,17 @@
 // A program as it is saved and shared. Whatever any release has written in this form must go on opening.
 
 import * as v from "valibot";
-import type { File, Source } from "../machine/protocol";
+import type { Source } from "../machine/protocol";
+import { toBase64 } from "./base64";
+import { bytesOf, ENCODINGS, type Encoding } from "./encoding";
 
 const VERSION = 1;
 
-const fileName = v.pipe(v.string(), v.nonEmpty());
+const named = {
+  name: v.pipe(v.string(), v.nonEmpty()),
+  /** What a file is known by through every rename. Without one, that is its name. */
+  id: v.optional(v.string()),
+};
 
 const schema = v.pipe(
   v.object({
@@ -13,8 +19,12 @@ const schema = v.pipe(
     name: v.string(),
     files: v.array(
       v.union([
-        v.object({ name: fileName, text: v.string() }),
-        v.object({ name: fileName, base64: v.pipe(v.string(), v.base64()) }),
+        v.object({
+          ...named,
+          text: v.string(),
+          encoding: v.optional(v.picklist(Object.keys(ENCODINGS) as Encoding[])),
+        }),
+        v.object({ ...named, base64: v.pipe(v.string(), v.base64()) }),
       ]),
     ),
     /** The file that is assembled. */
@@ -25,12 +35,23 @@ const schema = v.pipe(
   }),
   v.check(({ files, main }) => files.some((file) => file.name === main)),
   v.check(({ files }) => new Set(files.map((file) => file.name)).size === files.length),
+  v.check(({ files }) => new Set(files.map((file) => file.id ?? file.name)).size === files.length),
 );
 
 export type Program = v.InferOutput<typeof schema>;
 export type Settings = Program["settings"];
+export type ProgramFile = Program["files"][number];
+export type TextFile = Extract<ProgramFile, { text: string }>;
 
-export function newProgram(name: string, files: [File, ...File[]], settings: Settings = {}): Program {
+export function idOf(file: ProgramFile): string {
+  return file.id ?? file.name;
+}
+
+export function newId(): string {
+  return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
+}
+
+export function newProgram(name: string, files: [ProgramFile, ...ProgramFile[]], settings: Settings = {}): Program {
   const usual: Settings = { "--strict": true, "--keyboard": true };
   return { version: VERSION, name, files, main: files[0].name, settings: { ...usual, ...settings }, arguments: "" };
 }
@@ -56,7 +77,10 @@ export function flagsOf(settings: Settings): string[] {
 }
 
 export function sourceOf(program: Program): Source {
-  return { files: program.files, paths: [program.main], flags: flagsOf(program.settings) };
+  const files = program.files.map((file) =>
+    "text" in file && file.encoding ? { name: file.name, base64: toBase64(bytesOf(file)) } : file,
+  );
+  return { files, paths: [program.main], flags: flagsOf(program.settings) };
 }
 
 /** `name`, or else the first of `name 2`, `name 3` and so on that is not taken. An extension stays at the end. */

@@ -2,14 +2,19 @@
 
 import { ask, ensureAnswering } from "../machine/connection";
 import type { Motion } from "../machine/protocol";
-import { notice } from "../notice";
+import { clearNotice, notify } from "../notice";
+import { activeFile, workspace } from "../programs/workspace";
 import { analyse, load } from "./loading";
 import { analysis, goTo, isStale, isUnderWay, lowerPane, view } from "./state";
 import * as transcript from "./transcript";
 import { refresh } from "./viewing";
 
-/** Each move waits for the one before, so that quick clicks on new source load it once. */
-let moves = Promise.resolve();
+let commands = Promise.resolve();
+
+/** Each command waits for the one before, so that quick clicks on new source load it once. */
+function inTurn(command: () => Promise<void>): void {
+  commands = commands.then(command, command);
+}
 
 /** Starts afresh, or else shows why the program does not assemble. */
 async function restart(): Promise<boolean> {
@@ -21,15 +26,23 @@ async function restart(): Promise<boolean> {
 }
 
 export function move(motion: Motion): void {
-  const go = async (): Promise<void> => {
+  inTurn(async () => {
+    clearNotice("run");
     const hasEnded = view.value?.status === "ended" || view.value?.status === "faulted";
     if (isStale.value && motion === "back") return;
     if ((isStale.value || (hasEnded && motion === "run")) && !(await restart())) return;
     if (motion === "run") lowerPane.value = "console";
+    if (view.value?.status === "ready" && analysis.value.unused.some(({ name }) => name === activeFile.value)) {
+      transcript.append("note", `This runs ${workspace.value.program.main}. ${activeFile.value} is no part of it.\n`);
+    }
     await ask("begin", { motion });
     await refresh();
-  };
-  moves = moves.then(go, go);
+  });
+}
+
+export function goOnUnchecked(): void {
+  void ask("stopChecks", {});
+  move("run");
 }
 
 export function runOrPause(): void {
@@ -53,15 +66,18 @@ export function answerDialog(text: string | null): void {
 }
 
 export function pressKey(code: number): void {
-  void ask("key", { code });
+  void ask("key", { code }).then(refresh);
 }
 
 export function holdKeypad(key: number | null): void {
   void ask("keypad", { key }).then(refresh);
 }
 
-export async function setValue(name: string, bits: number): Promise<void> {
-  const refusal = await ask("set", { name, bits });
-  if (refusal !== null) notice.value = `${name} cannot be changed: ${refusal}.`;
-  await refresh();
+export function setValue(name: string, bits: number): void {
+  inTurn(async () => {
+    const refusal = await ask("set", { name, bits });
+    if (refusal === null) clearNotice("run");
+    else notify("run", `${name} cannot be changed: ${refusal}.`);
+    await refresh();
+  });
 }

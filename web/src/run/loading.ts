@@ -1,18 +1,20 @@
 // Keeps the analysis and the machine in step with the source. There is no button to assemble.
 
 import { ask, breakdown, ensureAnswering, tellSpeed } from "../machine/connection";
-import { notice } from "../notice";
+import { clearNotice, notify } from "../notice";
 import { flagsOf, sourceOf, type Program } from "../programs/program";
 import { cacheShape, isLive } from "../programs/settings";
 import { workspace } from "../programs/workspace";
+import { allBreakpoints, breakpoints } from "./breakpoints";
 import {
   analysis,
-  breakpoints,
+  halfTyped,
   isLowerTall,
   isMoving,
   isStale,
   loaded,
   lowerPane,
+  memoryPlace,
   pane,
   reference,
   speed,
@@ -58,7 +60,11 @@ export async function load(): Promise<boolean> {
   const old = loaded.value;
   if (answer.speed !== (old?.speed ?? null)) speed.value = answer.speed;
   if (answer.hasDisplay && !old?.hasDisplay) pane.value = "display";
-  loaded.value = answer;
+  if (answer.regions[0]?.start !== old?.regions[0]?.start) memoryPlace.value = undefined;
+  [loaded.value, halfTyped.value] = [answer, ""];
+  clearNotice("run");
+  const heldKey = view.value?.lab?.heldKey;
+  if (heldKey != null) void ask("keypad", { key: heldKey });
   transcript.clear();
   for (const warning of answer.warnings) transcript.append("note", warning);
   sendBreakpoints();
@@ -68,8 +74,7 @@ export async function load(): Promise<boolean> {
 }
 
 function sendBreakpoints(): void {
-  const lines = [...breakpoints.value].flatMap(([file, all]) => all.map((line) => ({ file, line })));
-  void ask("breakpoints", { lines });
+  void ask("breakpoints", { lines: allBreakpoints() });
 }
 
 async function catchUp(): Promise<void> {
@@ -80,7 +85,7 @@ async function catchUp(): Promise<void> {
 function begin({ settings }: Program): void {
   const wasMoving = isMoving(view.value);
   [loaded.value, view.value, speed.value, lowerPane.value] = [null, null, null, "console"];
-  analysis.value = { ...analysis.value, messages: [], labels: [] };
+  analysis.value = { ...analysis.value, messages: [], labels: [], unused: [] };
   pane.value = "--lab" in settings ? "lab" : "--cache" in settings ? "cache" : "memory";
   transcript.clear();
   void (wasMoving ? ensureAnswering() : ask("pause", {})).then(catchUp);
@@ -129,6 +134,6 @@ export function followWorkspace(): void {
   breakdown.subscribe((error) => {
     if (!error) return;
     [isStale.value, loaded.value, view.value] = [true, null, null];
-    notice.value = `The machine has stopped working: ${error.message}. Your files are safe. Run starts it again.`;
+    notify("run", `The machine has stopped working: ${error.message}. Your files are safe. Run starts it again.`);
   });
 }

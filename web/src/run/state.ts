@@ -1,10 +1,10 @@
 // What the page knows of the program and its run.
 
 import { signal } from "@preact/signals";
-import type { Analysis, Entry, Loaded, Place, View, Wanted } from "../machine/protocol";
+import type { Analysis, Entry, Loaded, Message, Place, View, Wanted } from "../machine/protocol";
 import { FASTEST_BY_LINE } from "../machine/runner";
 
-export const analysis = signal<Analysis>({ isa: "mips", messages: [], labels: [] });
+export const analysis = signal<Analysis>({ isa: "mips", messages: [], labels: [], unused: [] });
 export const reference = signal<Entry[]>([]);
 
 /** Of the last source that assembled. */
@@ -15,8 +15,11 @@ export const picture = signal<ImageData | null>(null);
 /** Whether the source has changed since the machine was loaded. What it showed stays, to help with the mending. */
 export const isStale = signal(true);
 
-/** Line numbers, by file. */
-export const breakpoints = signal(new Map<string, number[]>());
+/** What has been typed in the console and not yet entered. */
+export const halfTyped = signal("");
+
+/** Where the Memory pane has been sent. */
+export const memoryPlace = signal<number | undefined>(undefined);
 
 /** Steps a second. Null is flat out. */
 export const speed = signal<number | null>(null);
@@ -31,6 +34,12 @@ export const isLowerTall = signal(false);
 
 /** A place for the editor to go to. Each request is a new object. */
 export const destination = signal<Place | null>(null);
+
+/** What is wrong with the program, and with `file` too if that is no part of it. */
+export function messagesAbout(file: string): Message[] {
+  const { messages, unused } = analysis.value;
+  return [...messages, ...(unused.find(({ name }) => name === file)?.messages ?? [])];
+}
 
 export function goTo(place: Place): void {
   destination.value = { ...place };

@@ -20,7 +20,7 @@ function cancel(): void {
 
 /** What must show at once, however fast the numbers change. */
 function outline(shown: View | null): string {
-  return JSON.stringify([shown?.status, shown?.pollsKeys, shown?.lab, shown?.bitmap]);
+  return JSON.stringify([shown?.status, shown?.pollsKeys, shown?.lab, shown?.bitmap, shown?.findings.length]);
 }
 
 export function refresh(): Promise<void> {

@@ -2,15 +2,18 @@
 
 import type { JSX } from "preact";
 import type { Motion } from "../machine/protocol";
+import { downloadProgram } from "../programs/disk";
+import { workspace } from "../programs/workspace";
 import { move, reset, runOrPause } from "../run/commands";
 import { isMoving, isStale, isUnderWay, speed, view } from "../run/state";
 import { dialog } from "./Dialog";
 import { Icon } from "./Icon";
+import { finishEditing } from "./Value";
 
 export const STEPS = [
   { motion: "back", name: "Back", key: "F7", about: "Undo the last line" },
   { motion: "into", name: "Step", key: "F8", about: "Run one line, going into a call" },
-  { motion: "over", name: "Over", key: "F10", about: "Run one line, going over a call" },
+  { motion: "over", name: "Over", key: "F10", about: "Run one line, going over a call or a macro" },
   { motion: "out", name: "Out", key: "Shift+F8", about: "Run until this procedure returns" },
 ] as const;
 
@@ -40,16 +43,21 @@ export function stepping(motion: Motion): { "aria-disabled": boolean; onClick: (
   };
 }
 
+const ACTIONS: Partial<Record<string, () => void>> = {
+  "Ctrl+Enter": runOrPause,
+  "Ctrl+Shift+Enter": reset,
+  "Ctrl+s": () => downloadProgram(workspace.value.program),
+};
+
 export function listenForKeys(): void {
   const onKeyDown = (event: KeyboardEvent): void => {
     const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${event.key}`;
     const step = STEPS.find((it) => it.key === key);
-    const action = step ? stepping(step.motion).onClick : { "Ctrl+Enter": runOrPause, "Ctrl+Shift+Enter": reset }[key];
-    // Everything is saved already, so the browser's offer to save the page would only mislead.
-    if (key === "Ctrl+s") event.preventDefault();
+    const action = step ? stepping(step.motion).onClick : ACTIONS[key];
     if (!action || dialog.value) return;
     event.preventDefault();
     event.stopPropagation();
+    finishEditing();
     action();
   };
   addEventListener("keydown", onKeyDown, { capture: true });

@@ -1,4 +1,4 @@
-// A modal dialog, and the two common questions.
+// A modal dialog, and the common questions.
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
@@ -100,6 +100,29 @@ export function AskToDelete({ name, onDelete }: { name: string; onDelete: () => 
     <Dialog title={`Delete ${name}?`} onSubmit={submit}>
       <p>This cannot be undone.</p>
       <Buttons verb="Delete" kind="danger" />
+    </Dialog>
+  );
+}
+
+interface ReplaceProps {
+  names: string[];
+  onAnswer: (replaces: boolean) => void;
+}
+
+export function AskToReplace({ names, onAnswer }: ReplaceProps): JSX.Element {
+  const answer = (replaces: boolean) => (): void => {
+    closeDialog();
+    onAnswer(replaces);
+  };
+  return (
+    <Dialog title={`Replace ${names.join(", ")}?`} onSubmit={answer(true)}>
+      <p>The program already has {names.length > 1 ? "files of these names" : "a file of this name"}.</p>
+      <div class="dialog-buttons">
+        <button type="button" onClick={answer(false)}>
+          Keep both
+        </button>
+        <button class="danger">Replace</button>
+      </div>
     </Dialog>
   );
 }

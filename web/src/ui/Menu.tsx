@@ -16,11 +16,13 @@ export function Menu({ button, label, class: className = "quiet", children }: Me
   const [isOpen, setOpen] = useState(false);
 
   const place = (list: HTMLElement): void => {
-    const { left = 0, bottom = 0 } = opener.current?.getBoundingClientRect() ?? {};
-    list.style.top = `${bottom + 4}px`;
+    const { left = 0, top = 0, bottom = 0 } = opener.current?.getBoundingClientRect() ?? {};
+    const opensUp = top > innerHeight - bottom;
+    list.style.top = opensUp ? "auto" : `${bottom + 4}px`;
+    list.style.bottom = opensUp ? `${innerHeight - top + 4}px` : "auto";
     list.style.left = `${Math.max(8, Math.min(left, innerWidth - list.offsetWidth - 8))}px`;
-    list.style.maxHeight = `${innerHeight - bottom - 16}px`;
-    list.querySelector("button")?.focus();
+    list.style.maxHeight = `${(opensUp ? top : innerHeight - bottom) - 16}px`;
+    list.querySelector<HTMLElement>("button:enabled")?.focus();
   };
 
   const moveFocus = (event: KeyboardEvent & { currentTarget: HTMLElement }): void => {

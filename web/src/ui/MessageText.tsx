@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import type { Message, Place } from "../machine/protocol";
+import { forThePage } from "../programs/settings";
 import { workspace } from "../programs/workspace";
 import { goTo } from "../run/state";
 
@@ -10,16 +11,24 @@ export function Prose({ text }: { text: string }): JSX.Element {
   return <>{text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
 }
 
+/** What the command would advise, as a sentence about the page. */
+export function Advice({ text }: { text: string }): JSX.Element {
+  return <Prose text={sentence(forThePage(text))} />;
+}
+
 /** `help` is left in lower case by the command, which prints it after a colon. */
 function sentence(text: string): string {
   return text.replace(/^[a-z](?=[a-z]*( |$))/, (first) => first.toUpperCase());
 }
 
+export function nameOfPlace({ file, line }: Place): string {
+  return workspace.value.program.files.length === 1 ? `line ${line}` : `${file}:${line}`;
+}
+
 export function PlaceLink({ place }: { place: Place }): JSX.Element {
-  const isAlone = workspace.value.program.files.length === 1;
   return (
     <button class="link" onClick={() => goTo(place)}>
-      {isAlone ? `line ${place.line}` : `${place.file}:${place.line}`}
+      {nameOfPlace(place)}
     </button>
   );
 }
@@ -47,12 +56,12 @@ export function MessageText({ message, withPlace }: { message: Message; withPlac
       ))}
       {message.notes.map((note) => (
         <p class="muted">
-          <Prose text={sentence(note)} />
+          <Advice text={note} />
         </p>
       ))}
       {message.help.map((help) => (
         <p>
-          <span class="hint">Hint</span> <Prose text={sentence(help)} />
+          <span class="hint">Hint</span> <Advice text={help} />
         </p>
       ))}
     </div>

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { notice } from "../notice";
+import { clearNotice, notice } from "../notice";
 import { Inspector } from "../panes/Inspector";
 import { Lower } from "../panes/Lower";
 import { NextLine } from "../panes/NextLine";
@@ -22,7 +22,7 @@ import { Splitter } from "./Splitter";
 import { StatusBar } from "./StatusBar";
 
 function Notices(): JSX.Element {
-  const [text, { program, failure }] = [notice.value, workspace.value];
+  const [text, { program, failure }] = [notice.value?.text, workspace.value];
   return (
     <div role="alert">
       {failure && (
@@ -38,7 +38,7 @@ function Notices(): JSX.Element {
           <span>
             <Prose text={text} />
           </span>
-          <IconButton icon="close" label="Dismiss" onClick={() => (notice.value = null)} />
+          <IconButton icon="close" label="Dismiss" onClick={() => clearNotice()} />
         </p>
       )}
     </div>

@@ -1,7 +1,7 @@
 // The menus that open, make and put away whole programs.
 
 import type { JSX } from "preact";
-import { notice } from "../notice";
+import { notify } from "../notice";
 import { mayLeave, openExample, openUsual } from "../programs/address";
 import { chooseFiles, downloadProgram, openFiles } from "../programs/disk";
 import { emptyProgram, EXAMPLES } from "../programs/examples";
@@ -26,12 +26,12 @@ function open(id: string): void {
   try {
     openSaved(id);
   } catch (error) {
-    notice.value = `That program cannot be opened, because ${(error as Error).message}. It is left as it is.`;
+    notify("program", `That program cannot be opened, because ${(error as Error).message}. It is left as it is.`);
   }
 }
 
 export function ProgramMenu(): JSX.Element {
-  const { id, program, stored } = workspace.value;
+  const { id, program, revisions } = workspace.value;
   const rename = (): void => {
     const onName = (name: string) => change((it) => ({ ...it, name }));
     dialog.value = <AskName title="Rename the program" verb="Rename" name={program.name} onName={onName} />;
@@ -61,7 +61,7 @@ export function ProgramMenu(): JSX.Element {
             <hr />
             <Item onClick={() => downloadProgram(program)}>Download</Item>
             <Item onClick={rename}>Rename…</Item>
-            <Item onClick={remove} disabled={!stored}>
+            <Item onClick={remove} disabled={revisions.length === 0}>
               Delete…
             </Item>
             {saved.length > 0 && (
@@ -85,7 +85,7 @@ export function ProgramMenu(): JSX.Element {
 export function ExampleMenu(): JSX.Element {
   const button = (
     <>
-      <Icon name="examples" /> Examples
+      <Icon name="examples" /> <span class="when-wide">Examples</span>
     </>
   );
   return (

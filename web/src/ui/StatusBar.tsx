@@ -3,8 +3,10 @@
 import type { JSX } from "preact";
 import type { View } from "../machine/protocol";
 import { count } from "../numbers";
+import { isPersistent } from "../programs/library";
 import { workspace } from "../programs/workspace";
 import { analysis, isStale, view } from "../run/state";
+import { EncodingMenu } from "./EncodingMenu";
 
 const WORDS: Record<View["status"], string> = {
   ready: "Ready",
@@ -17,7 +19,7 @@ const WORDS: Record<View["status"], string> = {
 };
 
 export function StatusBar(): JSX.Element {
-  const [{ isa, messages }, { program, stored, failure }] = [analysis.value, workspace.value];
+  const [{ isa, messages }, { program, revisions, failure }] = [analysis.value, workspace.value];
   const [shown, stale] = [view.value, isStale.value];
   const errors = messages.filter((message) => message.severity === "error").length;
   const isEmpty = program.files.every((file) => "text" in file && !file.text.trim());
@@ -27,6 +29,7 @@ export function StatusBar(): JSX.Element {
   else if (shown && !stale) [kind, words] = [shown.status, shown.note ?? WORDS[shown.status]];
   else if (shown && shown.status !== "ready") words = "Edited: the next run starts afresh";
 
+  const saved = `Saved in this browser${isPersistent.value ? "" : ", which may delete it. Ctrl+S saves a file"}`;
   const title = stale ? undefined : shown?.messages[0]?.title;
   return (
     <footer>
@@ -40,10 +43,12 @@ export function StatusBar(): JSX.Element {
           Strict checks covered the first {shown.checkedUntil.toLocaleString("en")}
         </span>
       )}
+      {shown?.isStrict === false && <span class="clipped">Strict checks are off</span>}
       <span class="spacer" />
       <span class={failure ? "refusal" : "clipped"}>
-        {failure ? "Not saved" : stored ? "Saved in this browser" : "Edit it to keep your own copy"}
+        {failure ? "Not saved" : revisions.length > 0 ? saved : "Edit it to keep your own copy"}
       </span>
+      <EncodingMenu />
       <span class="badge">{isa.toUpperCase()}</span>
     </footer>
   );

@@ -19,20 +19,30 @@ interface ValueProps {
 export function Value({ name, text, editedAs = text, title, isChanged, isZero, onEdit }: ValueProps): JSX.Element {
   const [state, setState] = useState<"shown" | "edited" | "refused">("shown");
   const [button, field] = [useRef<HTMLButtonElement>(null), useRef<HTMLInputElement>(null)];
+  const original = useRef("");
   useLayoutEffect(() => {
     if (state !== "edited" || !field.current) return;
-    field.current.value = editedAs;
+    field.current.value = original.current = editedAs;
     field.current.focus();
     field.current.select();
   }, [state]);
 
+  // However the field is left, what was typed in it is taken.
+  const onBlur = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    // It is only the window that has lost the focus.
+    if (document.activeElement === input) return;
+    const isTaken = input.value === original.current || onEdit(input.value);
+    if (isTaken) original.current = input.value;
+    setState(isTaken ? "shown" : "refused");
+  };
   const onKeyDown = (event: KeyboardEvent & { currentTarget: HTMLInputElement }): void => {
     event.stopPropagation();
     if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
-    const typed = event.currentTarget.value;
-    if (event.key === "Enter" && typed !== editedAs && !onEdit(typed)) setState("refused");
-    else button.current?.focus();
+    const input = event.currentTarget;
+    if (event.key === "Escape") input.value = original.current;
+    button.current?.focus();
+    if (input.value !== original.current) input.focus();
   };
 
   return (
@@ -55,7 +65,7 @@ export function Value({ name, text, editedAs = text, title, isChanged, isZero, o
           spellcheck={false}
           autocapitalize="off"
           onKeyDown={onKeyDown}
-          onBlur={() => setState("shown")}
+          onBlur={onBlur}
         />
       )}
       {state === "refused" && (
@@ -65,6 +75,11 @@ export function Value({ name, text, editedAs = text, title, isChanged, isZero, o
       )}
     </span>
   );
+}
+
+/** Takes the value that is being typed, if one is. */
+export function finishEditing(): void {
+  document.activeElement?.closest(".value-holder")?.querySelector("button")?.focus();
 }
 
 const DIRECTIONS: Partial<Record<string, [number, number]>> = {

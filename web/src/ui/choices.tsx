@@ -1,7 +1,7 @@
 // Tabs, and a row of choices of which one holds.
 
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props<T> {
   label: string;
@@ -11,6 +11,14 @@ interface Props<T> {
 }
 
 export function Tabs<T extends string>({ label, options, value, onChange }: Props<T>): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // `scrollIntoView` would also scroll the page of a phone.
+    const [row, tab] = [list.current, list.current?.querySelector("[aria-selected=true]")?.getBoundingClientRect()];
+    if (!row || !tab) return;
+    const { left, right } = row.getBoundingClientRect();
+    row.scrollLeft += Math.min(tab.left - left, Math.max(0, Math.ceil(tab.right - right)));
+  }, [value, options.length]);
   const onKeyDown = (event: KeyboardEvent & { currentTarget: HTMLElement }): void => {
     const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (!by) return;
@@ -20,7 +28,7 @@ export function Tabs<T extends string>({ label, options, value, onChange }: Prop
     tab.click();
   };
   return (
-    <div class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
+    <div ref={list} class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
       {options.map(([option, name]) => (
         <button
           key={option}

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { theme } from "../preferences";
 import { linkTo } from "../programs/link";
+import { NAMES } from "../programs/settings";
 import { change, setSettings, workspace } from "../programs/workspace";
 import { analysis } from "../run/state";
 import { Choice, Select } from "./choices";
@@ -47,16 +48,16 @@ export function Share(): JSX.Element {
   );
 }
 
-const STRICT = ["--strict", "Stop at mistakes that happen to work", "Such as a register that was never set"] as const;
+const STRICT = ["--strict", "Stop at mistakes that happen to work, such as an unset register"] as const;
 
 const MIPS_SWITCHES = [
-  ["--project", "Assemble all files together", "Not only those that the main file includes"],
-  ["--start-at-main", "Start at main", "If .globl names it"],
-  ["--delayed-branching", "Delayed branching", "The instruction after a branch runs first"],
-  ["--self-modifying", "Self-modifying code", "Text can be read and written"],
-  ["--no-pseudo", "Refuse pseudo-instructions", "Only what the hardware has"],
-  ["--spim", "Behave as SPIM", "Its syntax, its start and its services"],
-  ["--keyboard", "Keyboard and console device", "The four words from 0xffff0000"],
+  ["--project", "Not only those that the main file includes"],
+  ["--start-at-main", "If .globl names it"],
+  ["--delayed-branching", "The instruction after a branch runs first"],
+  ["--self-modifying", "Text can be read and written"],
+  ["--no-pseudo", "Only what the hardware has"],
+  ["--spim", "Its syntax, its start and its services"],
+  ["--keyboard", "The four words from 0xffff0000"],
 ] as const;
 
 const IO_MODES: [string, string][] = [
@@ -76,7 +77,8 @@ const LAYOUTS: [string, string][] = [
 
 export function Settings(): JSX.Element {
   const [{ program }, { isa }, colours] = [workspace.value, analysis.value, theme.value];
-  const bound = (flag: string) => ({
+  const bound = (flag: keyof typeof NAMES) => ({
+    label: NAMES[flag],
     value: String(program.settings[flag] ?? ""),
     onChange: (value: string) => setSettings({ [flag]: value }),
   });
@@ -84,7 +86,7 @@ export function Settings(): JSX.Element {
     <Dialog title="Settings">
       <h3>This program</h3>
       <div class="switches">
-        {[STRICT, ...(isa === "mips" ? MIPS_SWITCHES : [])].map(([flag, name, about]) => (
+        {[STRICT, ...(isa === "mips" ? MIPS_SWITCHES : [])].map(([flag, about]) => (
           <label class="switch">
             <input
               type="checkbox"
@@ -92,7 +94,7 @@ export function Settings(): JSX.Element {
               onChange={(event) => setSettings({ [flag]: event.currentTarget.checked || undefined })}
             />
             <span>
-              {name}
+              {NAMES[flag]}
               <small>{about}</small>
             </span>
           </label>
@@ -101,7 +103,7 @@ export function Settings(): JSX.Element {
       <div class="fields">
         {isa === "mips" ? (
           <>
-            <Select label="Memory layout" options={LAYOUTS} {...bound("--memory-config")} />
+            <Select options={LAYOUTS} {...bound("--memory-config")} />
             <label class="field">
               <span>Program arguments</span>
               <input
@@ -113,8 +115,8 @@ export function Settings(): JSX.Element {
           </>
         ) : (
           <>
-            <Select label="Input" options={IO_MODES} {...bound("--input")} />
-            <Select label="Output" options={IO_MODES} {...bound("--output")} />
+            <Select options={IO_MODES} {...bound("--input")} />
+            <Select options={IO_MODES} {...bound("--output")} />
           </>
         )}
       </div>
@@ -136,6 +138,7 @@ export function Settings(): JSX.Element {
 const KEYS = [
   ["Ctrl+Enter", "Run or pause"],
   ["Ctrl+Shift+Enter", "Reset"],
+  ["Ctrl+S", "Save the program as a file"],
   ...STEPS.map(({ key, about }) => [key, about]),
   ["F9", "Set or clear a breakpoint, as a click in the margin does"],
   ["F1", "Explain the word at the cursor, as hovering does"],
@@ -152,6 +155,10 @@ export function Help(): JSX.Element {
       <p>
         mariner runs MIPS as MARS 4.5 does, and MARIE as MARIE.js does. Your program is assembled as you type, and is
         saved in this browser only, so download what you must keep. Click any register or word of memory to change it.
+      </p>
+      <p>
+        The Reference tab, beside Memory, explains every instruction, directive and syscall. Search it by name, or by
+        what you want done.
       </p>
       <dl class="keys">
         {KEYS.map(([key, effect]) => (
