@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use target_lexicon::Architecture;
 
-use crate::guest::{linux, marie, mars, mips};
+use crate::guest::{linux, marie, mars};
 use crate::ir::text::Text;
 use crate::lift::{self, Lift, Lifted};
 use crate::lower::{self, Surroundings};
@@ -156,8 +156,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn gather_procedures(self, functions: Vec<CompiledFunction>) -> Result<(Tables, Compiled), Error> {
-        let standard =
-            mips::usual_convention().standard(self.settings.options.counters(), lower::most_results(self.isa));
+        let standard = linux::convention().standard(self.settings.options.counters(), lower::most_results(self.isa));
         Ok((self.tables(), self.gather(functions, standard)?))
     }
 

@@ -84,6 +84,6 @@ pub fn miss(isa: &dyn TargetIsa, standard: Convention, span: TextSpan, output: &
         builder.ins().return_call_indirect(signature, function, params);
         builder.switch_to_block(missing);
         store(builder, base, standard.params, &params[1..]);
-        load(builder, base, target, standard.results)
+        [load(builder, base, target, standard.results), vec![base]].concat()
     });
 }

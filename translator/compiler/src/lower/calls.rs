@@ -26,6 +26,11 @@ impl Lowering<'_> {
                 self.builder.ins().call_indirect(signature, address, &args)
             }
         };
+        if callee.is_guest_code() {
+            self.base = *self.builder.inst_results(call).last().expect("a function gives the base back");
+            self.builder.def_var(self.base_variable, self.base);
+            self.addresses.clear();
+        }
         self.builder.inst_results(call)[0]
     }
 

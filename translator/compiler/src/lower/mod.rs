@@ -30,9 +30,10 @@ use crate::ir::{Binary, BlockId, Edge, ExitKind, Function, Type, Value, Variable
 use crate::recover::Plan;
 use crate::recover::guest::{Convention, Guest};
 
-/// How many guest registers Cranelift's tail-call convention returns in host registers, beside the next address.
+/// How many guest registers Cranelift's tail-call convention returns in host registers, beside the next address
+/// and the base.
 pub fn most_results(isa: &dyn TargetIsa) -> usize {
-    if isa.triple().architecture == target_lexicon::Architecture::X86_64 { 7 } else { 5 }
+    if isa.triple().architecture == target_lexicon::Architecture::X86_64 { 6 } else { 4 }
 }
 
 /// What lowering needs beside the function itself.
@@ -51,13 +52,17 @@ fn type_of(variable: Variable) -> clif::Type {
     clif_type(if variable.is_counter() { Type::Counter } else { Type::I32 })
 }
 
-/// The base of guest memory and the parameters; then the next guest address and the results.
+/// The base of guest memory and the parameters; then the next guest address, the results, and the base again.
+///
+/// Nearly every instruction uses the base. Given back, it is never live over a call, so a function needs no
+/// callee-saved register for it, and the allocator does not choose it to spill.
 fn signature(convention: Convention) -> Signature {
     let mut signature = Signature::new(CallConv::Tail);
     signature.params.push(AbiParam::new(types::I64));
     signature.params.extend(convention.params.iter().map(|it| AbiParam::new(type_of(it))));
     signature.returns.push(AbiParam::new(types::I32));
     signature.returns.extend(convention.results.iter().map(|it| AbiParam::new(type_of(it))));
+    signature.returns.push(AbiParam::new(types::I64));
     signature
 }
 
@@ -76,7 +81,9 @@ struct Lowering<'a> {
     function: &'a Function,
     cfg: &'a Cfg,
     builder: FunctionBuilder<'a>,
+    /// As the last call has given it back, and the variable that carries that from block to block.
     base: clif::Value,
+    base_variable: cranelift_frontend::Variable,
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
     lowered: SecondaryMap<Value, Option<Lowered>>,
     pointers: EntitySet<Value>,
@@ -105,13 +112,14 @@ pub fn lower(
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(output, &mut scratch);
     let entry = builder.create_block();
-    let base = builder.append_block_param(entry, types::I64);
+    let (base, base_variable) = (builder.append_block_param(entry, types::I64), builder.declare_var(types::I64));
     let cfg = Cfg::new(function);
     let mut lowering = Lowering {
         around,
         function,
         cfg: &cfg,
         base,
+        base_variable,
         builder,
         blocks: SecondaryMap::new(),
         lowered: SecondaryMap::with_capacity(function.nodes.len()),
@@ -171,6 +179,10 @@ impl Lowering<'_> {
         self.builder.switch_to_block(lowered);
         // The entry's first parameter is the base.
         let params = self.builder.block_params(lowered)[usize::from(block == Function::ENTRY)..].to_vec();
+        if block == Function::ENTRY {
+            self.builder.def_var(self.base_variable, self.base);
+        }
+        self.base = self.builder.use_var(self.base_variable);
         for (&param, lowered) in function[block].params.iter().zip(params) {
             let lowered = if self.is_wide(param, lowered) { self.narrowed(lowered) } else { lowered.into() };
             self.define(param, lowered);
@@ -202,7 +214,7 @@ impl Lowering<'_> {
         match &exit.kind {
             ExitKind::Jump => self.builder.ins().jump(edges[0].0, &edges[0].1),
             ExitKind::Branch => self.builder.ins().brif(args[0], edges[0].0, &edges[0].1, edges[1].0, &edges[1].1),
-            ExitKind::Return => self.builder.ins().return_(&args),
+            ExitKind::Return => self.builder.ins().return_(&[args, vec![self.base]].concat()),
             ExitKind::TailCall(_) => unreachable!("it has been lowered"),
         };
     }

@@ -35,7 +35,7 @@ use mariner_runtime::Access as Direction;
 use mariner_runtime::image::{Address, Executable};
 use mariner_runtime::linux;
 use mariner_runtime::mips::operand::Field;
-use mariner_runtime::mips::release2::Extended;
+use mariner_runtime::mips::release2::{Extended, InstructionSet};
 use mariner_runtime::mips::{Op, Register};
 use mariner_runtime::native::MarkKind;
 
@@ -51,10 +51,19 @@ use crate::recover::guest::{Convention, Flow, Guest, Step};
 /// Linux maps nothing below this address.
 const LOWEST_MAPPING: u32 = 0x1_0000;
 
+/// Compiled code hardly ever reads another register that its callee has written, so the rest go through the register file.
+pub fn convention() -> Convention {
+    let set = |registers: &[Register]| registers.iter().copied().map(Variable::from).collect();
+    Convention {
+        params: set(&[Register::SP, Register::A0, Register::A1, Register::A2]),
+        results: set(&[Register::SP, Register::V0]),
+    }
+}
+
 fn text_of(executable: &Executable) -> Text<'_> {
     static NONE: BTreeMap<Address, Address> = BTreeMap::new();
     let (segments, byte_order) = (&executable.text, executable.byte_order);
-    Text { segments, far_branches: &NONE, has_delay_slots: true, is_release_2: true, byte_order }
+    Text { segments, far_branches: &NONE, has_delay_slots: true, instruction_set: InstructionSet::Release2, byte_order }
 }
 
 /// What the procedures share.
@@ -189,7 +198,7 @@ impl Guest for Procedure<'_> {
     }
 
     fn usual_convention(&self) -> Convention {
-        mips::usual_convention()
+        convention()
     }
 
     fn registers(&self) -> Variables {
