@@ -15,6 +15,7 @@ Examples:
   mariner build game.asm -o game           make an executable
   mariner test suite.toml submissions/*    grade a class
   mariner mars nc sm lab.asm               stand in for MARS in a script
+  mariner spim -file lab.s                 or for SPIM
 
 Exit status: the program's own; 1 it does not assemble, or a test failed; 2 wrong usage; 70 a fault; 124 a limit.";
 

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use crate::image::{Address, ByteOrder, Image, Program};
+use crate::mips::release2::InstructionSet;
 use crate::{Ending, Host, linux, marie, mips};
 
 #[allow(clippy::large_enum_variant, reason = "a run has one machine, and it does not move")]
@@ -48,7 +49,12 @@ impl Machine {
         match &image.program {
             Program::Mips(program) => {
                 // SPIM, like C, gives the program's name first.
-                let name = image.source_map.files.first().filter(|_| program.settings.spim).map(|file| &file.name);
+                let name = image
+                    .source_map
+                    .files
+                    .first()
+                    .filter(|_| program.settings.spim || program.settings.gnu)
+                    .map(|file| &file.name);
                 let args: Vec<String> =
                     name.cloned().into_iter().chain(args.iter().map(|it| it.to_string_lossy().into())).collect();
                 Self::Mips(mips::Machine::new(program, host, &args))
@@ -69,6 +75,13 @@ impl Machine {
     /// Whether the run can be interrupted by a device or wait for input, which translated code does not provide for.
     pub fn needs_interpreter(&self) -> bool {
         self.host().has_open_input() || matches!(self, Self::Mips(machine) if machine.takes_interrupts())
+    }
+
+    pub fn instruction_set(&self) -> InstructionSet {
+        match self {
+            Self::Mips(machine) => machine.settings.instruction_set(),
+            _ => InstructionSet::Release2,
+        }
     }
 
     /// That of [the program](Program::fingerprint) that it was made from.

@@ -95,10 +95,10 @@ impl<'a> Trial<'a> {
             seen.insert(machine.pc());
         }
         let text = self.image.program.mips_text();
-        let instructions = seen
-            .into_iter()
-            .filter_map(|pc| Extended::decode(mariner_runtime::image::word_at(text, pc)?, self.image.is_executable()));
-        instructions.map(|it| it.row.map_or(it.op.row().mnemonic, |row| row.mnemonic)).collect()
+        let instructions = seen.into_iter().filter_map(|pc| {
+            Extended::decode(mariner_runtime::image::word_at(text, pc)?, self.image.program.instruction_set())
+        });
+        instructions.map(Extended::mnemonic).collect()
     }
 
     /// Says what differs between the interpreter and code translated with `options`.

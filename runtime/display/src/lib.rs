@@ -28,7 +28,7 @@ pub use bitmap::{Bitmap, Panel, Size};
 pub use canvas::{Canvas, video};
 pub use delay::DelayLoop;
 #[cfg(not(target_family = "wasm"))]
-pub use desktop::{drive, drive_unattended};
+pub use desktop::{accompany, drive, drive_unattended};
 #[cfg(feature = "flags")]
 pub use flags::{Devices, HEADING};
 pub use idle::IdleWatch;

@@ -113,6 +113,12 @@ pub trait Pacer {
 
     /// Accounts for a slice of `steps` that has just ended. An error ends the run.
     fn after_slice(&mut self, machine: &mut Machine, steps: u64) -> Result<(), Ending>;
+
+    /// The run will end by itself, even if the program waits for ever.
+    fn expect_step_limit(&mut self) {}
+
+    /// A debugger has stopped the program, so what it has drawn so far should be seen.
+    fn show(&mut self, _machine: &Machine) {}
 }
 
 /// Why [`Driver::run_for`] came back.

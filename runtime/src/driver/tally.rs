@@ -46,7 +46,7 @@ impl Tally {
             let (before, mut paused) = (machine.steps(), false);
             let (word, known) = (machine.peek(machine.pc()), &mut recent[usize::from((machine.pc().0 / 4) as u8)]);
             if known.map(|(word, _)| word) != word {
-                let instruction = word.and_then(|word| Extended::decode(word, matches!(machine, Machine::Linux(_))));
+                let instruction = word.and_then(|word| Extended::decode(word, machine.instruction_set()));
                 *known = word.zip(instruction.map(|it| classes[it.like() as usize]));
             }
             let ending = machine.run(until_steps.min(before + 1), |pc| {

@@ -163,7 +163,16 @@ impl Host {
     ///
     /// [`Driver`]: crate::driver::Driver
     pub fn with_open_input(mut self) -> Self {
+        self.open_input();
+        self
+    }
+
+    pub fn open_input(&mut self) {
         self.input.is_open = true;
+    }
+
+    pub fn with_errors_in_output(mut self) -> Self {
+        self.output.takes_errors = true;
         self
     }
 

@@ -28,9 +28,8 @@ pub struct Executable {
     /// Where the ELF program headers lie in memory, and how many there are. The C library finds its TLS by them.
     pub program_headers: Address,
     pub program_header_count: u32,
-    /// What `$gp` holds, and the global offset table that it points into. Both are only hints to the translator.
+    /// What `$gp` holds, by which a message finds the callees of position-independent code.
     pub global_pointer: Option<Address>,
-    pub offset_table: Option<Region>,
 }
 
 impl Executable {

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::marie::IoMode;
 use crate::mips::MemoryConfig;
+use crate::mips::release2::InstructionSet;
 
 /// A guest address: of a byte in MIPS, of a word in MARIE.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -65,6 +66,8 @@ pub struct MipsProgram {
     pub entry: Address,
     /// The real target of each branch that goes further than its 16 bits reach.
     pub far_branches: BTreeMap<Address, Address>,
+    /// What `$gp` starts with in place of the layout's, in a program that reaches its data through `%gp_rel`.
+    pub global_pointer: Option<Address>,
     pub settings: MipsSettings,
 }
 
@@ -76,6 +79,8 @@ pub struct MipsSettings {
     pub self_modifying: bool,
     /// Behave as SPIM does: a return from the entry point exits, and read-char takes one byte.
     pub spim: bool,
+    /// Run compilers' assembly: `main` is called by their convention, and there are release 2's instructions.
+    pub gnu: bool,
     /// Keep a record of which words have been stored to, even with the value that they had.
     pub marks_stores: bool,
 }
@@ -95,6 +100,12 @@ impl Image {
         if let Program::Mips(program) = &mut self.program {
             program.settings.marks_stores = true;
         }
+    }
+}
+
+impl MipsSettings {
+    pub fn instruction_set(self) -> InstructionSet {
+        if self.gnu { InstructionSet::Gnu } else { InstructionSet::Mars }
     }
 }
 
@@ -118,6 +129,14 @@ impl MarieProgram {
 }
 
 impl Program {
+    /// That of either kind of MIPS program.
+    pub fn instruction_set(&self) -> InstructionSet {
+        match self {
+            Self::Mips(program) => program.settings.instruction_set(),
+            _ => InstructionSet::Release2,
+        }
+    }
+
     /// The instructions of either kind of MIPS program.
     pub fn mips_text(&self) -> &[Segment<u32>] {
         match self {

@@ -10,7 +10,7 @@ use crate::image::{Address, ByteOrder};
 use crate::mips::common::{self, Fields, Successor, System, check_alignment};
 use crate::mips::operand::Field::{A, D, S, T};
 use crate::mips::operand::Operand;
-use crate::mips::release2::{Added, Extended};
+use crate::mips::release2::{Added, Extended, InstructionSet, integer_result};
 use crate::mips::table::{PerRow, TABLE};
 use crate::mips::{Instruction, Op, Register};
 use crate::{Access, Cause};
@@ -40,7 +40,7 @@ pub(super) fn decode(word: u32, pc: Address) -> Decoded {
     let whole =
         |execute: Executor| Decoded { execute: Some(execute), fields: Fields { value: word, s: 0, t: 0, d: 0 } };
     let is_privileged = |it: &Extended| matches!(it.op, Op::Mfc0 | Op::Mtc0 | Op::Eret);
-    let Some(instruction) = Extended::decode(word, true).filter(|it| !is_privileged(it)) else {
+    let Some(instruction) = Extended::decode(word, InstructionSet::Release2).filter(|it| !is_privileged(it)) else {
         return whole(|process, fields, _| process.hold(Cause::UndefinedInstruction { word: fields.value }.into()));
     };
     match instruction.added() {
@@ -208,17 +208,7 @@ impl Process {
         let (lowest, d) = (instruction.field(A), instruction.field(D));
         let address = Address(s).offset(instruction.signed_immediate());
         let (destination, result) = match added {
-            Added::Multiply => (D, s.wrapping_mul(t)),
-            Added::Extract => (T, s >> lowest & u32::MAX >> (31 - d)),
-            Added::Insert => {
-                let field = u32::MAX >> (31 - d) & u32::MAX << lowest;
-                (T, t & !field | s << lowest & field)
-            }
-            Added::ExtendByte => (D, t as i8 as u32),
-            Added::ExtendHalf => (D, t as i16 as u32),
-            Added::SwapBytes => (D, t.swap_bytes().rotate_right(16)),
-            Added::Rotate => (D, t.rotate_right(lowest)),
-            Added::RotateByRegister => (D, t.rotate_right(s)),
+            _ if let Some(result) = integer_result(added, instruction, s, t) => result,
             Added::ReadHardware => match d {
                 THREAD_POINTER => (T, self.thread.pointer),
                 // Steps are not always counted, so there is no cycle count that the engines would agree on.

@@ -115,10 +115,11 @@ impl Machine {
         let text = [&mut self.text, &mut self.kernel_text].into_iter().find(|text| text.region.contains(pc));
         let Some(text) = text.filter(|_| pc.0.is_multiple_of(4)) else {
             let word = self.memory.read(pc, 4).filter(|_| self.settings.self_modifying).ok_or(Cause::BadJump)?;
-            return Ok(Decoded::new(word, pc, &self.far_branches));
+            return Ok(Decoded::new(word, pc, self.settings.instruction_set(), &self.far_branches));
         };
         let word = text.word(pc).ok_or(Ending::Exit(0))?;
-        Ok(Decoded::new(word, pc, &self.far_branches).inspect(|decoded| text.remember(pc, *decoded)))
+        Ok(Decoded::new(word, pc, self.settings.instruction_set(), &self.far_branches)
+            .inspect(|decoded| text.remember(pc, *decoded)))
     }
 }
 

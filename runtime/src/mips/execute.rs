@@ -5,7 +5,7 @@ use super::common::{self, Fields, Successor, check_alignment};
 use super::exception::EXCEPTION_LEVEL;
 use super::{Machine, Op, Register};
 use crate::image::Address;
-use crate::{Access, Interruption};
+use crate::{Access, Cause, Interruption};
 
 /// The one NaN that arithmetic gives, in each width.
 const SINGLE_NAN: u32 = 0x7fc0_0000;
@@ -32,16 +32,8 @@ impl Machine {
             }
             Mtc0 => self.control.register(fields.d.into()).into_iter().for_each(|register| *register = general),
 
-            Ldc1 => {
-                check_alignment(Access::Load, address, 8)?;
-                self.load(address, 4).map(|word| self.set_float_bits(ft, word))?;
-                self.load(address.offset(4), 4).map(|word| self.set_float_bits(ft + 1, word))?;
-            }
-            Sdc1 => {
-                check_alignment(Access::Store, address, 8)?;
-                self.store(address, 4, y.to_bits())?;
-                self.store(address.offset(4), 4, self.get(Register::float(ft + 1)))?;
-            }
+            Ldc1 => self.load_double(ft, address)?,
+            Sdc1 => self.store_double(ft, address)?,
 
             AddS => self.put_single(fd, x + y),
             SubS => self.put_single(fd, x - y),
@@ -80,17 +72,29 @@ impl Machine {
         Ok(Successor::Next)
     }
 
+    pub(super) fn load_double(&mut self, number: u32, address: Address) -> Result<(), Cause> {
+        check_alignment(Access::Load, address, 8)?;
+        self.load(address, 4).map(|word| self.set_float_bits(number, word))?;
+        self.load(address.offset(4), 4).map(|word| self.set_float_bits(number + 1, word))
+    }
+
+    pub(super) fn store_double(&mut self, number: u32, address: Address) -> Result<(), Cause> {
+        check_alignment(Access::Store, address, 8)?;
+        self.store(address, 4, self.get(Register::float(number)))?;
+        self.store(address.offset(4), 4, self.get(Register::float(number + 1)))
+    }
+
     fn put_flag(&mut self, comparison: Fields, holds: bool) {
         self.set(Register::flag(comparison.value >> 2), holds.into());
     }
 
-    fn put_single(&mut self, number: u32, result: f32) {
+    pub(super) fn put_single(&mut self, number: u32, result: f32) {
         // Testing the bits keeps the compiler, for which one NaN is as good as another, from dropping the test.
         let is_nan = result.to_bits() << 1 > f32::INFINITY.to_bits() << 1;
         self.set_float_bits(number, if is_nan { SINGLE_NAN } else { result.to_bits() });
     }
 
-    fn put_double(&mut self, number: u32, result: f64) {
+    pub(super) fn put_double(&mut self, number: u32, result: f64) {
         let is_nan = result.to_bits() << 1 > f64::INFINITY.to_bits() << 1;
         self.set_double(number, f64::from_bits(if is_nan { DOUBLE_NAN } else { result.to_bits() }));
     }

@@ -1,4 +1,4 @@
-//! MARS's three memory layouts.
+//! MARS's three memory layouts, and one for SPIM's raised limits.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,8 @@ pub enum MemoryConfig {
     Default,
     CompactData,
     CompactText,
+    /// The default layout, with 256 MiB each of data and stack.
+    Large,
 }
 
 /// A run of addresses; `last` is included.
@@ -65,6 +67,9 @@ const DEFAULT: Layout = Layout {
     handler: Address(0x8000_0180),
 };
 
+const LARGE: Layout =
+    Layout { data: region(0x1000_0000, 0x1fff_ffff), stack: region(0x7000_0000, 0x7fff_ffff), ..DEFAULT };
+
 const COMPACT_DATA: Layout = Layout {
     text: region(0x3000, 0x3ffb),
     data: region(0x0000, 0x2ffe),
@@ -96,11 +101,21 @@ impl MemoryConfig {
             Self::Default => &DEFAULT,
             Self::CompactData => &COMPACT_DATA,
             Self::CompactText => &COMPACT_TEXT,
+            Self::Large => &LARGE,
         }
+    }
+
+    pub const fn is_compact(self) -> bool {
+        matches!(self, Self::CompactData | Self::CompactText)
     }
 }
 
 impl Layout {
+    /// No instruction lies there, so a return to it is an ordinary end.
+    pub const fn return_from_main(&self) -> Address {
+        Address(self.text.last & !3)
+    }
+
     /// The regions that loads and stores may use.
     pub const fn writable(&self) -> [Region; 4] {
         [self.data, self.stack, self.kernel_data, self.devices]

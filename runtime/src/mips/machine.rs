@@ -64,11 +64,12 @@ impl Machine {
         for segment in &program.data {
             machine.place(segment.start, &segment.contents);
         }
-        machine.set(Register::GP, layout.global_pointer.0);
+        machine.set(Register::GP, program.global_pointer.unwrap_or(layout.global_pointer).0);
         machine.set(Register::SP, layout.stack_pointer.0);
         machine.place_arguments(args);
-        if program.settings.spim {
-            machine.start_as_spim(program);
+        if program.settings.spim || program.settings.gnu {
+            machine.call_main();
+            machine.put_heap_after_data(program);
         }
         machine
     }
@@ -90,17 +91,29 @@ impl Machine {
         Some(result)
     }
 
-    fn start_as_spim(&mut self, program: &MipsProgram) {
-        let layout = self.layout();
-        // No instruction lies there, so a return from main is an ordinary end.
-        self.set(Register::RA, layout.text.last & !3);
+    /// Leaves the registers as start-up code would.
+    fn call_main(&mut self) {
+        let (return_address, argument_bytes) = (self.layout().return_from_main(), 4 * self.get(Register::A0));
+        self.set(Register::RA, return_address.0);
         // The null that ends the arguments serves as an empty environment.
-        let environment = self.get(Register::A1) + 4 * self.get(Register::A0);
+        let environment = self.get(Register::A1) + argument_bytes;
         self.set(Register::A2, environment);
+        if self.settings.gnu {
+            // The calling convention aligns the stack for doubles, and has room there for four arguments.
+            let stack = (self.get(Register::SP) - 16) & !7;
+            self.set(Register::SP, stack);
+        } else {
+            self.set(Register::V0, argument_bytes);
+        }
+    }
+
+    fn put_heap_after_data(&mut self, program: &MipsProgram) {
+        let layout = self.layout();
         if layout.data.contains(SPIM_HEAP_START) {
+            let lowest = if self.settings.spim { SPIM_HEAP_START } else { layout.heap_start };
             let data = program.data.iter().filter(|segment| layout.data.contains(segment.start));
             let ends = data.map(|segment| (segment.start.0 + segment.contents.len() as u32).next_multiple_of(8));
-            self.heap_end = Address(ends.fold(SPIM_HEAP_START.0, u32::max));
+            self.heap_end = Address(ends.fold(lowest.0, u32::max));
         }
     }
 

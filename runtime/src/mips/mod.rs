@@ -8,6 +8,7 @@ mod decoded;
 mod device;
 mod exception;
 mod execute;
+mod gnu;
 pub mod instruction;
 mod interpreter;
 mod lab;

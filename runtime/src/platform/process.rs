@@ -2,17 +2,8 @@
 
 use std::ffi::{CStr, OsString, c_char, c_int};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, PoisonError};
 
-static FORK_LOCK: Mutex<()> = Mutex::new(());
 static FORKS: AtomicU32 = AtomicU32::new(0);
-
-/// Does `work` at a time when the guest neither forks nor executes a program. Only the guest's thread lives on in a
-/// child, so another must not be caught with a lock held or a structure half changed.
-pub fn between_forks<T>(work: impl FnOnce() -> T) -> T {
-    let _guard = FORK_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
-    work()
-}
 
 /// How many forks have led to this process. When it changes, all other threads are gone.
 pub fn forks() -> u32 {
@@ -22,8 +13,8 @@ pub fn forks() -> u32 {
 /// Gives the child's id, or 0 in the child.
 #[cfg(unix)]
 pub(crate) fn fork() -> std::io::Result<u32> {
-    // SAFETY: the C library keeps its allocator usable in the child, and other threads share the rest under the lock.
-    let child = between_forks(|| u32::try_from(unsafe { libc::fork() }).map_err(|_| std::io::Error::last_os_error()))?;
+    // SAFETY: the C library keeps its allocator usable in the child, and a translator's thread shares nothing else.
+    let child = u32::try_from(unsafe { libc::fork() }).map_err(|_| std::io::Error::last_os_error())?;
     FORKS.fetch_add((child == 0).into(), Ordering::Relaxed);
     Ok(child)
 }

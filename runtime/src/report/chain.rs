@@ -65,7 +65,7 @@ fn latest_of_each(program: &MarieProgram, calls: &[Address]) -> Vec<Address> {
 pub fn callee(image: &Image, call: Address) -> Option<&str> {
     let target = match &image.program {
         Program::Mips(_) | Program::Linux(_) => {
-            match Extended::decode(word_at(image.program.mips_text(), call)?, image.is_executable())? {
+            match Extended::decode(word_at(image.program.mips_text(), call)?, image.program.instruction_set())? {
                 instruction if instruction.op == mips::Op::Jal => instruction.jump_target(call),
                 instruction if instruction.op == mips::Op::Jalr => return None,
                 instruction => instruction.branch_target(call),

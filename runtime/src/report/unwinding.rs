@@ -18,7 +18,7 @@ use super::chain;
 use crate::Machine;
 use crate::image::{Address, Executable, Image, Symbol, SymbolKind};
 use crate::mips::operand::Field;
-use crate::mips::release2::Extended;
+use crate::mips::release2::{Extended, InstructionSet};
 use crate::mips::{Op, Register};
 
 /// How far before a `jalr` the load of its target is looked for.
@@ -57,7 +57,7 @@ pub(super) fn call_chain(image: &Image, executable: &Executable, machine: &Machi
 
 impl<'a> Functions<'a> {
     fn instruction(&self, pc: Address) -> Option<Extended> {
-        Extended::decode(self.executable.word_at(pc)?, true)
+        Extended::decode(self.executable.word_at(pc)?, InstructionSet::Release2)
     }
 
     fn holding(&self, pc: Address) -> Option<&'a Symbol> {

@@ -211,8 +211,7 @@ impl Stepper {
             self.0.clear();
         }
         let decode = || {
-            Extended::decode(word, matches!(machine, Machine::Linux(_)))
-                .map(|instruction| (instruction, instruction.effects()))
+            Extended::decode(word, machine.instruction_set()).map(|instruction| (instruction, instruction.effects()))
         };
         let Some((instruction, mut effects)) = *self.0.entry(word).or_insert_with(decode) else { return };
         let operands = instruction.operands();

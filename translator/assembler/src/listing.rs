@@ -6,11 +6,8 @@ use mariner_runtime::image::{self, Address, Image, Program, Span};
 use mariner_runtime::marie;
 use mariner_runtime::marie::instruction::Operand as MarieOperand;
 use mariner_runtime::mips::operand::{Field, Operand};
-use mariner_runtime::mips::release2::{Added, Extended};
+use mariner_runtime::mips::release2::{Added, Extended, FLOAT_CONDITIONS};
 use mariner_runtime::mips::{Instruction, Register};
-
-const FLOAT_CONDITIONS: [&str; 16] =
-    ["f", "un", "eq", "ueq", "olt", "ult", "ole", "ule", "sf", "ngle", "seq", "ngl", "lt", "nge", "le", "ngt"];
 
 /// One word a line, in hex: MIPS user text up to its first gap, or the whole MARIE image.
 pub fn words(image: &Image) -> String {
@@ -70,12 +67,13 @@ pub fn listing(image: &Image) -> String {
 
 /// The machine instruction `word` at `pc`, with targets named by the labels of `image`.
 pub fn disassemble_mips(word: u32, pc: Address, image: &Image) -> String {
-    let in_executable = image.is_executable();
-    let Some(instruction) = Extended::decode(word, in_executable) else { return format!(".word {word:#010x}") };
+    let Some(instruction) = Extended::decode(word, image.program.instruction_set()) else {
+        return format!(".word {word:#010x}");
+    };
     let written = instruction.operands().iter().filter(|operand| operand.default() != Some(operand.extract(word)));
     let mut operands: Vec<_> =
         written.map(|&operand| mips_operand(Instruction { word, ..*instruction }, operand, pc, image)).collect();
-    let mut mnemonic = instruction.row.map_or(instruction.op.row().mnemonic, |row| row.mnemonic).to_owned();
+    let mut mnemonic = instruction.mnemonic().to_owned();
     let (lowest, size) = (instruction.field(Field::A), instruction.field(Field::D) + 1);
     match instruction.added() {
         Some(Added::Extract) => operands.extend([lowest, size].map(|number| number.to_string())),

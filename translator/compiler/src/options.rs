@@ -6,7 +6,6 @@ use crate::ir::{Variable, Variables};
 use crate::limits::Limits;
 use mariner_runtime::driver::Counting;
 use mariner_runtime::image::{Image, MipsProgram, Program};
-use mariner_runtime::mips::MemoryConfig;
 use mariner_runtime::native::COMMONEST;
 
 /// The targets that the runtime is ported to.
@@ -66,7 +65,7 @@ fn needs_exact_state(program: &MipsProgram) -> bool {
     let settings = program.settings;
     settings.self_modifying
         || settings.marks_stores
-        || settings.memory_config != MemoryConfig::Default
+        || settings.memory_config.is_compact()
         || program.word_at(settings.memory_config.layout().handler).is_some()
 }
 

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use mariner_assembler::assemble::{self, Analysis, Isa, Options, References};
+use mariner_assembler::assemble::{self, Analysis, Isa, NameKind, Options, References};
 use mariner_assembler::diagnostic::Problem;
 use mariner_assembler::explain::{self, Entry};
 use mariner_assembler::source::{self, FileStore, InMemory};
-use mariner_runtime::image::{Span, SymbolKind};
+use mariner_runtime::image::Span;
 
 use crate::answer::{self, Decoded, Label, Message, Unused};
 use crate::message;
@@ -146,7 +146,7 @@ impl Source {
         let place = |span: &Span| message::place(&program.files[span.file.0 as usize], *span);
         let labels = program.symbols.iter().map(|References { name, kind, definition, uses }| Label {
             name: name.clone(),
-            is_data: *kind == SymbolKind::Data,
+            is_data: *kind == NameKind::Data,
             definition: place(definition),
             uses: uses.iter().map(place).collect(),
         });

@@ -12,6 +12,7 @@ export const NAMES = {
   "--self-modifying": "Self-modifying code",
   "--no-pseudo": "Refuse pseudo-instructions",
   "--spim": "Behave as SPIM",
+  "--gnu": "Compilers' assembly",
   "--keyboard": "Keyboard and console device",
   "--memory-config": "Memory layout",
   "--input": "Input",

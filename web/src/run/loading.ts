@@ -39,7 +39,7 @@ export async function analyse(): Promise<void> {
   const answer = await ask("analyse", { source: sourceOf(program) });
   if (asked !== revision) return;
   analysis.value = answer;
-  const dialect = { isa: answer.isa, spim: "--spim" in program.settings };
+  const dialect = { isa: answer.isa, spim: ["--spim", "--gnu"].some((flag) => flag in program.settings) };
   if (JSON.stringify(dialect) !== referenceKey) {
     reference.value = await ask("reference", dialect);
     referenceKey = JSON.stringify(dialect);

@@ -57,6 +57,7 @@ const MIPS_SWITCHES = [
   ["--self-modifying", "Text can be read and written"],
   ["--no-pseudo", "Only what the hardware has"],
   ["--spim", "Its syntax, its start and its services"],
+  ["--gnu", "What gcc -S and clang -S write, beside your own"],
   ["--keyboard", "The four words from 0xffff0000"],
 ] as const;
 

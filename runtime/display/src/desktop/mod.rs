@@ -43,10 +43,27 @@ pub fn drive(
     settings: Option<&Settings>,
     driver: &mut Driver<impl Engine + Send>,
 ) -> Ending {
+    accompany(image, machine, settings, |machine, pacer| run(machine, driver, pacer))
+}
+
+/// As [`drive`], for a debugger: `work` runs the program in its own way, and tells the pacer of each slice.
+pub fn accompany(
+    image: &Image,
+    machine: &mut Machine,
+    settings: Option<&Settings>,
+    work: impl FnOnce(&mut Machine, Option<&mut dyn Pacer>) -> Ending + Send,
+) -> Ending {
     match settings {
-        Some(settings) => drive_with_screen(image, machine, settings, driver).unwrap_or_else(|failure| failure),
-        None => driver.run(machine),
+        Some(settings) => drive_with_screen(image, machine, settings, work).unwrap_or_else(|failure| failure),
+        None => work(machine, None),
     }
+}
+
+fn run(machine: &mut Machine, driver: &mut Driver<impl Engine>, mut pacer: Option<&mut dyn Pacer>) -> Ending {
+    if driver.has_step_limit() {
+        pacer.iter_mut().for_each(|pacer| pacer.expect_step_limit());
+    }
+    driver.run_paced(machine, pacer)
 }
 
 /// Runs on the calling thread and a virtual clock, with only the script's keys, and also gives the last frame.
@@ -57,7 +74,7 @@ pub fn drive_unattended(
 ) -> (Ending, Option<Picture>) {
     make_repeatable(machine);
     match Handle::attach(Link::new(), settings, machine, Mode::None) {
-        Ok(session) => session.drive(machine, driver),
+        Ok(session) => session.drive(machine, |machine, pacer| run(machine, driver, pacer)),
         Err(failure) => (failure, None),
     }
 }
@@ -66,7 +83,7 @@ fn drive_with_screen(
     image: &Image,
     machine: &mut Machine,
     settings: &Settings,
-    driver: &mut Driver<impl Engine + Send>,
+    work: impl FnOnce(&mut Machine, Option<&mut dyn Pacer>) -> Ending + Send,
 ) -> Result<Ending, Ending> {
     stopping::install();
     // A request to end waits until the files are complete and the terminal is restored.
@@ -85,7 +102,7 @@ fn drive_with_screen(
             link.quit(Ending::Exit(128 + signal));
         }
     };
-    let ending = on_worker(|| session.drive(machine, driver).0, &mut serve);
+    let ending = on_worker(|| session.drive(machine, work).0, &mut serve);
     serve();
     // A drawing or a "game over" should stay in view.
     if mode == Mode::Window && ending == Ending::Exit(0) && session.lock().stays_open() {
@@ -177,9 +194,12 @@ impl Handle {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn drive(&self, machine: &mut Machine, driver: &mut Driver<impl Engine>) -> (Ending, Option<Picture>) {
-        self.lock().has_step_limit = driver.has_step_limit();
-        let ending = driver.run_paced(machine, Some(&mut self.clone()));
+    fn drive(
+        &self,
+        machine: &mut Machine,
+        work: impl FnOnce(&mut Machine, Option<&mut dyn Pacer>) -> Ending,
+    ) -> (Ending, Option<Picture>) {
+        let ending = work(machine, Some(&mut self.clone()));
         // A read that the user broke off looks to the program like the end of input.
         let ending = self.link.lock().quit.clone().unwrap_or(ending);
         machine.host_mut().peripherals = None;
@@ -201,6 +221,14 @@ impl Pacer for Handle {
 
     fn after_slice(&mut self, machine: &mut Machine, steps: u64) -> Result<(), Ending> {
         self.lock().after_slice(machine, steps)
+    }
+
+    fn expect_step_limit(&mut self) {
+        self.lock().has_step_limit = true;
+    }
+
+    fn show(&mut self, machine: &Machine) {
+        self.lock().expect_input(crate::video(machine), machine.host().clock, false);
     }
 }
 

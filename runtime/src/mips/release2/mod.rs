@@ -1,7 +1,7 @@
-//! The user-mode instructions of MIPS32 release 2, as compiled executables have them.
+//! The user-mode instructions of MIPS32 release 2, as compilers use them.
 //!
 //! [`Op`] and its table are MARS's instruction set. The rows here are those that MARS lacks, and those to which the
-//! architecture's manual gives another meaning than MARS does. A word is looked for here first.
+//! architecture's manual gives another meaning than MARS does.
 
 mod table;
 
@@ -22,6 +22,41 @@ pub const DEFAULT_DOUBLE_NAN: u64 = 0x7ff7_ffff_ffff_ffff;
 pub const ROUNDING_MODE: u32 = 3;
 pub const FLAG_BITS: [u32; 8] = [23, 25, 26, 27, 28, 29, 30, 31];
 pub const STATUS_BITS: u32 = 0x0103_ffff;
+
+/// What `c.cond.s` and `c.cond.d` test, by the word's lowest four bits.
+pub const FLOAT_CONDITIONS: [&str; 16] =
+    ["f", "un", "eq", "ueq", "olt", "ult", "ole", "ule", "sf", "ngle", "seq", "ngl", "lt", "nge", "le", "ngt"];
+
+/// Which words are instructions, and what they mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InstructionSet {
+    #[default]
+    Mars,
+    /// For source under `--gnu`: all of MARS's as MARS has them, and those of release 2 that need nothing of a kernel.
+    Gnu,
+    /// For executables: as the architecture's manual has them.
+    Release2,
+}
+
+/// The result of an operation on general registers alone, and the field that names its register.
+#[inline(always)]
+pub(crate) fn integer_result(added: Added, instruction: Instruction, s: u32, t: u32) -> Option<(Field, u32)> {
+    let (lowest, d) = (instruction.field(Field::A), instruction.field(Field::D));
+    Some(match added {
+        Added::Multiply => (Field::D, s.wrapping_mul(t)),
+        Added::Extract => (Field::T, s >> lowest & u32::MAX >> (31 - d)),
+        Added::Insert => {
+            let field = u32::MAX >> (31 - d) & u32::MAX << lowest;
+            (Field::T, t & !field | s << lowest & field)
+        }
+        Added::ExtendByte => (Field::D, t as i8 as u32),
+        Added::ExtendHalf => (Field::D, t as i16 as u32),
+        Added::SwapBytes => (Field::D, t.swap_bytes().rotate_right(16)),
+        Added::Rotate => (Field::D, t.rotate_right(lowest)),
+        Added::RotateByRegister => (Field::D, t.rotate_right(s)),
+        _ => return None,
+    })
+}
 
 /// The code for the kernel in the word of a `break` or a trap. A trap with an immediate has none.
 pub fn trap_code(word: u32) -> u32 {
@@ -51,11 +86,20 @@ impl Deref for Extended {
 }
 
 impl Extended {
-    /// A word as the architecture has it if `in_executable`, and otherwise as MARS does.
-    pub fn decode(word: u32, in_executable: bool) -> Option<Self> {
-        let Some(row) = Row::find(word).filter(|_| in_executable) else {
-            return Instruction::decode(word).map(|base| Self { base, row: None });
-        };
+    pub fn decode(word: u32, set: InstructionSet) -> Option<Self> {
+        let plain = || Instruction::decode(word).map(|base| Self { base, row: None });
+        let added = || Row::find(word).map(|row| Self::of_row(word, row));
+        let needs_kernel =
+            |it: &Self| matches!(it.added(), Some(Added::ReadHardware | Added::ReadStatus | Added::WriteStatus));
+        match set {
+            InstructionSet::Mars => plain(),
+            InstructionSet::Gnu => plain().or_else(|| added().filter(|it| !needs_kernel(it))),
+            InstructionSet::Release2 => added().or_else(plain),
+        }
+    }
+
+    /// `word` must match `row`.
+    pub(crate) fn of_row(word: u32, row: &'static Row) -> Self {
         let base = match row.meaning {
             Meaning::Same | Meaning::Likely => {
                 Instruction { op: row.like, word: row.like.row().pattern | word & !row.like.row().mask }
@@ -65,7 +109,11 @@ impl Extended {
             }
             Meaning::Added(_) => Instruction { op: Op::Nop, word },
         };
-        Some(Self { base, row: Some(row) })
+        Self { base, row: Some(row) }
+    }
+
+    pub fn mnemonic(self) -> &'static str {
+        self.row.map_or(self.op.row().mnemonic, |row| row.mnemonic)
     }
 
     pub fn added(self) -> Option<Added> {
@@ -108,7 +156,7 @@ mod tests {
         for row in TABLE {
             for word in [row.pattern, row.pattern | !row.mask] {
                 assert_eq!(
-                    Extended::decode(word, true).and_then(|it| it.row).map(|it| it.mnemonic),
+                    Extended::decode(word, InstructionSet::Release2).and_then(|it| it.row).map(|it| it.mnemonic),
                     Some(row.mnemonic)
                 );
             }

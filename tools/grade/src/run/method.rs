@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use mariner_assembler::assemble::Assembled;
 use mariner_runtime::image::{Address, Image, Program, Span};
-use mariner_runtime::mips::Instruction;
+use mariner_runtime::mips::release2::Extended;
 use mariner_runtime::report::{position, show_address};
 use mariner_runtime::{Machine, marie};
 
@@ -68,7 +68,7 @@ impl<'s> Source<'s> {
     }
 
     fn check_registers(&self, method: &Method, address: Address, word: u32) -> Result<(), String> {
-        let effects = Instruction::decode(word).map(Instruction::effects).unwrap_or_default();
+        let effects = self.decode(word).map(Extended::effects).unwrap_or_default();
         let used = ((effects.reads | effects.writes) & method.forbid_registers).iter().next();
         used.map_or(Ok(()), |register| Err(self.not_allowed(address, register)))
     }
@@ -82,7 +82,7 @@ impl<'s> Source<'s> {
             (Machine::Mips(machine), Program::Mips(program)) => {
                 let word = machine.peek(pc).filter(|&word| !is_statement || program.word_at(pc) != Some(word));
                 word.map_or(Ok(()), |word| self.check_registers(method, pc, word))?;
-                word.and_then(Instruction::decode).map(|instruction| instruction.op.row().mnemonic)
+                word.and_then(|word| self.decode(word)).map(Extended::mnemonic)
             }
             (Machine::Marie(machine), Program::Marie(program)) => {
                 let word =
@@ -109,7 +109,11 @@ impl<'s> Source<'s> {
 
     fn mnemonic_at(&self, address: Address) -> Option<&'static str> {
         let Program::Mips(program) = &self.image().program else { return None };
-        Some(Instruction::decode(program.word_at(address)?)?.op.row().mnemonic)
+        Some(self.decode(program.word_at(address)?)?.mnemonic())
+    }
+
+    fn decode(&self, word: u32) -> Option<Extended> {
+        Extended::decode(word, self.image().program.instruction_set())
     }
 }
 

@@ -81,7 +81,12 @@ impl<'a> Declarations<'a> {
             _ => (label, Declared::Words),
         };
         let files = image.source_map.files.iter().rev();
-        Self(files.flat_map(|file| mips_declarations(&file.text, program.settings.spim)).map(declared).collect())
+        Self(
+            files
+                .flat_map(|file| mips_declarations(&file.text, program.settings.spim || program.settings.gnu))
+                .map(declared)
+                .collect(),
+        )
     }
 
     pub fn of(&self, symbol: &Symbol) -> Declared {

@@ -127,7 +127,12 @@ impl<'a> Session<'a> {
             return names::code_place(image, machine, text).map(Point::Break);
         };
         let addresses = names::code_place(image, machine, place.trim())?;
-        Ok(Point::BreakIf(addresses, Condition::parse(image, machine, &self.declarations, condition)?))
+        Ok(Point::BreakIf(addresses, self.condition(condition)?))
+    }
+
+    /// Such as `$t0 == 5` or `i < n`.
+    pub fn condition(&self, text: &str) -> Result<Condition, String> {
+        Condition::parse(self.source.image, self.machine(), &self.declarations, text)
     }
 
     /// A breakpoint at the first line with code from `line` on, whatever characters the file's name has.

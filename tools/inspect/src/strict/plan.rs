@@ -36,7 +36,7 @@ pub(super) struct Plan {
 impl Plan {
     #[cold]
     fn new(machine: &Machine, word: u32, bounds: &Bounds, procedures: &FxHashSet<Address>) -> Option<Self> {
-        let (pc, instruction) = (machine.pc, Extended::decode(word, false)?);
+        let (pc, instruction) = (machine.pc, Extended::decode(word, machine.settings.instruction_set())?);
         let (effects, addressing) = (instruction.effects(), Addressing::of(instruction));
         let flow = match addressing.map(|addressing| addressing.access.direction) {
             Some(Access::Store) => Flow::Store,

@@ -15,12 +15,15 @@ use std::path::{Path, PathBuf};
 pub use dump::{dump_bytes, dumps};
 pub use executable::is_mips_executable;
 use mariner_runtime::image::{FileId, Image, SourceMap};
-pub use mips::{declarations as mips_declarations, included_paths, integer as mips_integer, register as mips_register};
+pub use mips::{
+    declarations as mips_declarations, included_paths, integer as mips_integer, macros_and_constants,
+    register as mips_register,
+};
 pub use options::{IO_MODES, ISAS, Isa, MEMORY_CONFIGS, Options, each_flag, one_of, valid_values};
-pub use output::{Analysis, Assembled, References};
+pub use output::{Analysis, Assembled, NameKind, References};
 use sources::Sources;
 
-use crate::diagnostic::{Diagnostics, Problem};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::source::{self, Disk, FileStore, ReadError, Text};
 
 /// Whether `word` names an instruction or pseudo-instruction of either machine.
@@ -53,13 +56,13 @@ pub fn analyse(store: &dyn FileStore, paths: &[PathBuf], options: &Options) -> A
     let result = read_and_assemble(&mut sources, paths, options);
     // An empty file is not assembled, but its name still tells.
     let isa = sources.isa.or(options.isa).or(paths.first().map(|path| detect::isa(path, ""))).unwrap_or(Isa::Mips);
-    let (files, mut symbols) = (sources.names(), sources.references);
+    let (files, has_spim_forms, mut symbols) = (sources.names(), sources.has_spim_forms, sources.references);
     for symbol in &mut symbols {
         // A macro's body is met once for each expansion.
         symbol.uses.sort();
         symbol.uses.dedup();
     }
-    Analysis { result, isa, files, symbols }
+    Analysis { result, isa, has_spim_forms, files, symbols }
 }
 
 fn read_and_assemble(sources: &mut Sources, paths: &[PathBuf], options: &Options) -> Result<Assembled, Diagnostics> {
@@ -99,6 +102,7 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
         comment_flags = comments::apply(&mut options, &sources.files[0].text, &mut diagnostics);
     }
     let isa = options.isa.unwrap_or_else(|| detect::isa(sources.path(FileId(0)), &sources.files[0].text));
+    sources.has_spim_forms = options.has_spim_forms();
     let output = match *sources.isa.insert(isa) {
         Isa::Marie if sources.files.len() > 1 => return Err(Problem::SeveralMarieFiles.into()),
         Isa::Marie => marie::assemble(&sources.files[0].text, &options, &mut diagnostics),
@@ -111,10 +115,8 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
             }
             let (named, was_readable) = (sources.files.len(), !diagnostics.has_errors());
             let output = mips::assemble(sources, &options, &mut diagnostics);
-            if was_readable && !options.spim && diagnostics.has_errors() && !diagnostics.is_past_limit() {
-                let (mut discarded, options) = (Diagnostics::default(), Options { spim: true, ..options });
-                mips::assemble(&mut sources.first(named), &options, &mut discarded);
-                diagnostics.suits_spim = !discarded.has_errors();
+            if was_readable && !options.gnu && diagnostics.has_errors() && !diagnostics.is_past_limit() {
+                try_other_dialects(&|| sources.first(named), &options, &mut diagnostics);
             }
             output
         }
@@ -132,5 +134,29 @@ fn assemble(sources: &mut Sources, options: &Options, mut diagnostics: Diagnosti
         comment_flags,
         mnemonics: output.mnemonics,
         first_data: output.first_data,
+        undefined: output.undefined,
     })
+}
+
+/// Notes the flag with which a program would have no error. A compiler's output that would need the linker's work gets
+/// the errors that say so, in place of one for each of its forms.
+fn try_other_dialects<'f>(sources: &dyn Fn() -> Sources<'f>, options: &Options, diagnostics: &mut Diagnostics) {
+    let errors_with = |options: Options| {
+        let mut found = Diagnostics::default();
+        mips::assemble(&mut sources(), &options, &mut found);
+        found
+    };
+    let is_compiled = sources().files.iter().any(|file| file.text.contains("@function"));
+    if !options.spim && !is_compiled && !errors_with(Options { spim: true, ..options.clone() }).has_errors() {
+        diagnostics.would_suit = Some("`--spim`, which takes SPIM's and mipsy's forms");
+        return;
+    }
+    let with_gnu = errors_with(Options { gnu: true, ..options.clone() });
+    let needs_linker =
+        |it: &Diagnostic| matches!(it.problem, Problem::NeedsLinker { .. } | Problem::LibraryCall { .. });
+    if !with_gnu.has_errors() {
+        diagnostics.would_suit = Some("`--gnu`, which takes what compilers write");
+    } else if is_compiled && with_gnu.all().iter().any(needs_linker) {
+        *diagnostics = with_gnu;
+    }
 }

@@ -50,6 +50,9 @@ pub struct Options {
     /// Act as SPIM does: call main, and accept SPIM's and mipsy's source forms
     #[arg(long, help_heading = "MIPS")]
     pub spim: bool,
+    /// Take what `gcc -S` and `clang -S` write, beside hand-written source, and call main
+    #[arg(long, help_heading = "MIPS")]
+    pub gnu: bool,
     /// Which of MARS's memory layouts to use
     #[arg(long, value_name = "LAYOUT", value_parser = one_of(&MEMORY_CONFIGS), help_heading = "MIPS")]
     pub memory_config: Option<MemoryConfig>,
@@ -61,6 +64,9 @@ pub struct Options {
     pub output: Option<IoMode>,
     #[arg(skip)]
     pub ignore_comments: bool,
+    /// As in SPIM, a label that is not defined is no error. A statement that uses one is left out of the text.
+    #[arg(skip)]
+    pub allows_undefined: bool,
     /// The only files, and folders of files, that `.include` and `project` may reach.
     #[arg(skip)]
     pub confine_to: Option<Vec<PathBuf>>,
@@ -78,11 +84,17 @@ impl Options {
     pub(super) fn mips_settings(&self) -> MipsSettings {
         MipsSettings {
             memory_config: self.memory_config.unwrap_or_default(),
-            delayed_branching: self.delayed_branching,
+            delayed_branching: self.delayed_branching || self.gnu,
             self_modifying: self.self_modifying,
             spim: self.spim,
+            gnu: self.gnu,
             marks_stores: false,
         }
+    }
+
+    /// GNU's forms are added to SPIM's, which are nearly a part of them.
+    pub(super) fn has_spim_forms(&self) -> bool {
+        self.spim || self.gnu
     }
 
     /// Takes from `flags` each setting that is not set here.
@@ -94,6 +106,7 @@ impl Options {
         self.project |= flags.project;
         self.no_pseudo |= flags.no_pseudo;
         self.spim |= flags.spim;
+        self.gnu |= flags.gnu;
         self.memory_config = self.memory_config.or(flags.memory_config);
         self.input = self.input.or(flags.input);
         self.output = self.output.or(flags.output);

@@ -17,12 +17,14 @@ pub struct Assembled {
     pub mnemonics: Vec<(Address, &'static str)>,
     /// For each MIPS file that makes room for data, the first directive that does.
     pub first_data: Vec<Span>,
+    /// The labels that are used and never defined, if the options allow that.
+    pub undefined: Vec<String>,
 }
 
 impl From<Image> for Assembled {
     fn from(image: Image) -> Self {
-        let (warnings, comment_flags, mnemonics, first_data) = Default::default();
-        Self { image, warnings, comment_flags, mnemonics, first_data }
+        let (warnings, comment_flags, mnemonics, first_data, undefined) = Default::default();
+        Self { image, warnings, comment_flags, mnemonics, first_data, undefined }
     }
 }
 
@@ -34,12 +36,21 @@ pub struct Output {
     pub references: Vec<References>,
     pub mnemonics: Vec<(Address, &'static str)>,
     pub first_data: Vec<Span>,
+    pub undefined: Vec<String>,
 }
 
 impl Default for Output {
     fn default() -> Self {
-        let (symbols, origins, references, mnemonics, first_data) = Default::default();
-        Self { program: Program::Mips(MipsProgram::default()), symbols, origins, references, mnemonics, first_data }
+        let (symbols, origins, references, mnemonics, first_data, undefined) = Default::default();
+        Self {
+            program: Program::Mips(MipsProgram::default()),
+            symbols,
+            origins,
+            references,
+            mnemonics,
+            first_data,
+            undefined,
+        }
     }
 }
 
@@ -49,18 +60,28 @@ pub struct Analysis {
     pub result: Result<Assembled, Diagnostics>,
     /// The machine that the source is taken to be for.
     pub isa: Isa,
+    /// Whether a flag or a comment has asked for SPIM's forms.
+    pub has_spim_forms: bool,
     /// The name of each file that was read, by the `FileId` of a span.
     pub files: Vec<String>,
     /// The labels in the order of their definitions, as far as the limit on errors let the source be read.
     pub symbols: Vec<References>,
 }
 
-/// Where a label is defined and used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    Code,
+    Data,
+    Macro,
+    Constant,
+}
+
+/// Where a name is defined and used.
 #[derive(Clone, Debug, PartialEq)]
 pub struct References {
     /// A label in a macro has one for each expansion, such as `loop_M0`.
     pub name: String,
-    pub kind: SymbolKind,
+    pub kind: NameKind,
     pub definition: Span,
     /// Sorted by place. They include `.globl`, and lines that have errors.
     pub uses: Vec<Span>,
@@ -68,6 +89,7 @@ pub struct References {
 
 impl References {
     pub(super) fn new(symbol: &Symbol, definition: Span) -> Self {
-        Self { name: symbol.name.clone(), kind: symbol.kind, definition, uses: Vec::new() }
+        let kind = if symbol.kind == SymbolKind::Code { NameKind::Code } else { NameKind::Data };
+        Self { name: symbol.name.clone(), kind, definition, uses: Vec::new() }
     }
 }

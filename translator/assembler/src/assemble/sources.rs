@@ -16,6 +16,7 @@ pub struct Sources<'f> {
     pub references: Vec<References>,
     /// Known once assembling has begun.
     pub isa: Option<Isa>,
+    pub has_spim_forms: bool,
     pub files: Vec<SourceFile>,
     pub with_byte_order_mark: Vec<FileId>,
     pub not_unicode: Vec<FileId>,
@@ -33,6 +34,7 @@ impl<'f> Sources<'f> {
             wants_references: false,
             references,
             isa: None,
+            has_spim_forms: false,
             files,
             with_byte_order_mark,
             not_unicode: Vec::new(),

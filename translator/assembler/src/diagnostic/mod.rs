@@ -42,8 +42,8 @@ pub struct Diagnostics {
     errors_met: usize,
     warnings_met: usize,
     quiet_warnings: usize,
-    /// Whether `--spim` would have left no error.
-    pub(crate) suits_spim: bool,
+    /// A flag that would have left no error, with what it does.
+    pub(crate) would_suit: Option<&'static str>,
 }
 
 impl Diagnostics {
@@ -75,11 +75,13 @@ impl Diagnostics {
         shown
     }
 
-    /// The words of one of these messages. The first error also says if the program would assemble with `--spim`.
+    /// The words of one of these messages. The first error also says if the program would assemble in another dialect.
     pub fn words(&self, diagnostic: &Diagnostic) -> Words {
         let mut words = diagnostic.problem.words();
-        if self.suits_spim && self.shown().into_iter().find(|it| it.is_error()) == Some(diagnostic) {
-            words.help.push("this program assembles with `--spim`, which takes SPIM's and mipsy's forms".into());
+        if let Some(flag) = self.would_suit
+            && self.shown().into_iter().find(|it| it.is_error()) == Some(diagnostic)
+        {
+            words.help.push(format!("this program assembles with {flag}"));
         }
         words
     }

@@ -66,6 +66,24 @@ pub enum Problem {
     SecondLabel,
     NoMain,
 
+    // Compilers' assembly.
+    /// Position-independent code, or a section that the C library's start-up code must handle.
+    NeedsLinker {
+        what: String,
+    },
+    LibraryCall {
+        name: String,
+    },
+    FarFromGlobalPointer {
+        name: String,
+    },
+    LongInDelaySlot {
+        words: usize,
+    },
+    BranchTooFar {
+        name: String,
+    },
+
     // MIPS instructions.
     UnknownInstruction {
         name: String,
@@ -197,6 +215,7 @@ pub enum Warning {
     UnknownEscape(char),
     WideCharacter(char),
     Octal { text: String, value: i32 },
+    NoDelaySlots,
     AmbiguousOctal { text: String, decimal: i32, octal: i32 },
     NumberAsAddress { mnemonic: String, value: i32, loads: bool },
     OddDouble { register: String },
@@ -266,5 +285,25 @@ impl Problem {
     /// Whether only `mariner mars` prints it.
     pub fn is_quiet(&self) -> bool {
         matches!(self, Self::Warning(Warning::Truncated { fits_unsigned: true, .. }))
+    }
+}
+
+impl Problem {
+    /// The mistyped word, and the one that most likely belongs in its place.
+    pub fn correction(&self) -> Option<(&str, String)> {
+        let (name, near) = match self {
+            Self::MissingColon { name } => return Some((name, format!("{name}:"))),
+            Self::UndefinedLabel { name, near }
+            | Self::UndefinedGlobal { name, near }
+            | Self::UnknownInstruction { name, near, .. }
+            | Self::UnknownParameter { name, near }
+            | Self::Warning(Warning::UnknownDirective { name, near }) => (name, near),
+            Self::BadOperands { mismatch, .. } if let Mismatch::NoSuchRegister { name, near } = &**mismatch => {
+                (name, near)
+            }
+            _ => return None,
+        };
+        // For another processor's mnemonic, the advice is an example of whole lines.
+        Some((name, near.clone().filter(|near| !near.contains(' '))?))
     }
 }

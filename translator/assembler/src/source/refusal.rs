@@ -27,7 +27,7 @@ refusals! {
     CUT "an executable that is cut short" "copy or link it again";
     CORRUPT "a corrupt executable, or one that is cut short" "copy or link it again";
     MISPLACED "an executable whose segments overlap, or lie outside the limits"
-        "they must lie from 0x00010000 to 0x70000000, with the code within 64 MiB; take large arrays from `malloc`";
+        "they must lie from 0x00010000 to 0x70000000, with the code within 128 MiB; take large arrays from `malloc`";
     NO_ENTRY "an executable whose entry point is not in its code" "link it with a `main`, or a `__start`";
     FOREIGN "an executable for another processor than MIPS" RECOMPILE;
     WIDE "an executable for 64-bit MIPS" RECOMPILE;

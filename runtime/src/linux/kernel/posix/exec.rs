@@ -22,7 +22,7 @@ use crate::linux::kernel::lookup::{AT_EMPTY_PATH, AT_SYMLINK_NOFOLLOW, Target};
 use crate::linux::kernel::numbers::Number;
 use crate::linux::kernel::signals::SIG_IGN;
 use crate::linux::kernel::{Call, Failure, Outcome, Signal};
-use crate::platform::process::{between_forks, os_string};
+use crate::platform::process::os_string;
 use crate::platform::signals::{Disposition, set_disposition};
 
 /// Linux's limits on one string, on all of them, and on the first line of a script.
@@ -116,7 +116,7 @@ impl Call<'_> {
         }
         self.send_changes_to_parent();
         set_disposition(libc::SIGPIPE, if ignores_pipe { Disposition::Ignore } else { Disposition::Default }, 0);
-        let outcome = between_forks(|| self.replace_process(path, [arguments, environment], is_mariner));
+        let outcome = self.replace_process(path, [arguments, environment], is_mariner);
         set_disposition(libc::SIGPIPE, Disposition::Ignore, 0);
         outcome
     }

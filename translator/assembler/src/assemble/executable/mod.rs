@@ -108,10 +108,8 @@ fn program(path: &Path, file: &File) -> Result<Executable, Refusal> {
     if !program.mappings.iter().any(|mapping| mapping.is_executable && mapping.region.contains(program.entry)) {
         return Err(Refusal::NO_ENTRY);
     }
-    let table =
-        file.section_by_name(".got").and_then(|it| Some((it.address() as u32, (it.size() as u32).checked_sub(1)?)));
-    program.offset_table = table.map(|(first, span)| Region { first, last: first.saturating_add(span) });
-    program.global_pointer = table.map(|(first, _)| Address(first).offset(GLOBAL_POINTER_OFFSET));
+    let table = file.section_by_name(".got");
+    program.global_pointer = table.map(|table| Address(table.address() as u32).offset(GLOBAL_POINTER_OFFSET));
     Ok(program)
 }
 

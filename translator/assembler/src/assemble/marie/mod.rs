@@ -47,7 +47,7 @@ pub fn assemble(text: &str, options: &Options, diagnostics: &mut Diagnostics) ->
     let origins = assembler.origins();
     let mnemonics = origins.iter().zip(&assembler.placed).map(|(at, it)| (at.address, it.statement.mnemonic)).collect();
     let (symbols, references) = assembler.symbols(&origins);
-    Output { program, symbols, origins, references, mnemonics, first_data: Vec::new() }
+    Output { program, symbols, origins, references, mnemonics, ..Output::default() }
 }
 
 impl<'s> Assembler<'s, '_> {

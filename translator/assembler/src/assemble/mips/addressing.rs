@@ -1,6 +1,5 @@
 //! The pseudo-instructions that take an address: `la`, and loads and stores of every kind.
 
-use mariner_runtime::mips::MemoryConfig;
 use mariner_runtime::mips::Op::{self, *};
 
 use super::argument::Place;
@@ -50,7 +49,7 @@ impl Emitter {
 
     /// Whether `place` goes whole into an immediate. In the compact layouts a bare label is assumed to.
     fn is_short(&self, place: Place) -> bool {
-        place.offset.is_none() && (!place.labelled || self.settings.memory_config != MemoryConfig::Default)
+        place.offset.is_none() && (!place.labelled || self.settings.memory_config.is_compact())
     }
 
     fn load_address(&mut self, d: u32, place: Place) {

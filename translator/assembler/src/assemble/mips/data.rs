@@ -6,7 +6,7 @@ use super::patch::{Patch, Use};
 use super::spim_literal;
 use super::state::Assembler;
 use super::token::{Directive, Kind, Mistake, Token, Values, real};
-use super::{lexer, number};
+use super::{gnu, lexer, number};
 use crate::diagnostic::{Limit, Problem, Warning};
 use crate::source::limits;
 
@@ -38,7 +38,7 @@ impl<'s> Assembler<'s, '_> {
     pub(super) fn store_all(&mut self, tokens: &[Token<'s>], operands: &[Token<'s>]) -> Result<(), Mistake> {
         let is_text = self.values.is_text();
         match tokens {
-            _ if self.options.spim => self.store_spim_values(operands),
+            _ if self.options.has_spim_forms() => self.store_spim_values(operands),
             [_, value, colon, count] if colon.kind == Kind::Colon && !is_text => self.repeat(value, count),
             _ if is_text => operands.iter().try_for_each(|token| self.store_string(token)),
             _ if let Some(colon) = operands.iter().find(|it| it.kind == Kind::Colon) => {
@@ -85,7 +85,9 @@ impl<'s> Assembler<'s, '_> {
         let bits = 8 * self.values.size() as u32;
         if bits < 32 && !matches!(value >> (bits - 1), 0 | -1) {
             let (kept, fits_unsigned) = (value as u32 & ((1 << bits) - 1), value >> bits == 0);
-            self.report(Warning::Truncated { text: token.owned(), bits, kept, fits_unsigned }, token.span);
+            if !(fits_unsigned && self.options.gnu) {
+                self.report(Warning::Truncated { text: token.owned(), bits, kept, fits_unsigned }, token.span);
+            }
         }
     }
 
@@ -93,6 +95,7 @@ impl<'s> Assembler<'s, '_> {
     pub(super) fn check_octal(&mut self, token: &Token) {
         if let (Kind::Integer(value), [b'0', b'0'..=b'7', rest @ ..]) = (token.kind, token.text.as_bytes())
             && value.unsigned_abs() > 7
+            && !self.options.gnu
             && u32::from_str_radix(token.text, 8) == Ok(value.unsigned_abs())
             && !(rest.len() == 2 && value >= 0o400)
         {
@@ -115,7 +118,7 @@ impl<'s> Assembler<'s, '_> {
         }
         // Looked up before the padding, which may move the label: MARS stores the old address.
         let known = self.labels.find(&name.written(), self.labels.unit()).map(|symbol| symbol.address);
-        let known = known.filter(|_| !self.options.spim);
+        let known = known.filter(|_| !self.options.has_spim_forms());
         let size = self.values.size();
         let address = self.store(&known.unwrap_or_default().0.to_le_bytes()[..size], 1, name.span)?;
         if known.is_none() {
@@ -136,13 +139,22 @@ impl<'s> Assembler<'s, '_> {
             self.report(Warning::UnclosedString, token.span);
         }
         let is_unicode = !self.sources.not_unicode.contains(&token.span.file);
-        let (mut bytes, warning) =
-            if self.options.spim { spim_literal::string(token.text, is_unicode) } else { string_bytes(token.text) };
+        let (mut bytes, warning) = match self.options {
+            options if options.gnu => (gnu::string(token.text, is_unicode), None),
+            options if options.spim => spim_literal::string(token.text, is_unicode),
+            _ => string_bytes(token.text),
+        };
         if let Some(warning) = warning {
             self.report(warning, token.span);
         }
         bytes.extend((self.values == Values::Asciiz).then_some(0));
         if bytes.is_empty() { self.count_data(1, token.span) } else { self.store(&bytes, 1, token.span).map(drop) }
+    }
+
+    /// Lays down `bytes` that many times, with no padding before them.
+    pub(super) fn store_bytes(&mut self, bytes: &[u8], times: usize, span: Span) -> Result<(), Mistake> {
+        self.values = Values::Byte;
+        if times == 0 { Ok(()) } else { self.store(bytes, times, span).map(drop) }
     }
 
     /// Lays down `bytes` that many times, aligned as the directive's values are, and says where.
@@ -151,7 +163,7 @@ impl<'s> Assembler<'s, '_> {
             self.align(self.values.size() as i32, span)?;
         }
         let (address, size) = (self.counter().address, bytes.len() * times);
-        let text = [self.layout.text, self.layout.kernel_text].into_iter().filter(|_| self.options.spim);
+        let text = [self.layout.text, self.layout.kernel_text].into_iter().filter(|_| self.options.has_spim_forms());
         let region = self.layout.writable().into_iter().chain(text).find(|region| region.contains(address));
         let room = region.map_or(0, |region| ((region.last | 3) - address.0) as usize + 1);
         if size > room {
@@ -176,7 +188,8 @@ impl<'s> Assembler<'s, '_> {
     /// The remainder is signed, as in MARS, so in kernel data the padding goes one boundary too far.
     pub(super) fn align(&mut self, boundary: i32, span: Span) -> Result<(), Mistake> {
         let old = self.counter().address;
-        let remainder = if self.options.spim { (old.0 % boundary as u32) as i32 } else { old.0 as i32 % boundary };
+        let remainder =
+            if self.options.has_spim_forms() { (old.0 % boundary as u32) as i32 } else { old.0 as i32 % boundary };
         if remainder == 0 {
             return Ok(());
         }

@@ -26,10 +26,15 @@ impl<'s> Assembler<'s, '_> {
         }
         match directive {
             // A gap would end the program, and each instruction is aligned anyway.
-            Directive::Align if self.options.spim && !self.section.is_data() => {}
-            Directive::Set if self.options.spim => {}
+            Directive::Align if self.options.has_spim_forms() && !self.section.is_data() => {}
+            Directive::Set => {
+                self.slots.set(operands.first().map_or("", |option| option.text));
+                if !self.options.has_spim_forms() {
+                    self.ignore_directive(&tokens[0]);
+                }
+            }
             Directive::Values(_) | Directive::Align | Directive::Space
-                if !self.section.is_data() && !self.options.spim =>
+                if !self.section.is_data() && !self.options.has_spim_forms() =>
             {
                 if self.is_first_misplaced_line() {
                     return Err((Problem::DataInText { directive: tokens[0].owned() }, tokens[0].span));
@@ -52,7 +57,12 @@ impl<'s> Assembler<'s, '_> {
             },
             Directive::Space => {
                 let size = size(operands).ok_or_else(|| misuse(tokens, "`.space 40`, with one number of bytes"))?;
-                self.advance(size);
+                // Room in the text is words of zeros, which the program may fill and run.
+                if self.section.is_data() {
+                    self.advance(size)
+                } else {
+                    self.store_bytes(&[0], size as usize, tokens[0].span)?
+                }
             }
             Directive::Extern => {
                 let size = operands.get(1..).and_then(size);
@@ -63,7 +73,6 @@ impl<'s> Assembler<'s, '_> {
                 }
             }
             Directive::Globl => self.declare_global(tokens)?,
-            Directive::Set => self.ignore_directive(&tokens[0]),
             Directive::Eqv => {}
             Directive::Macro => self.begin_macro(tokens)?,
             Directive::EndMacro => return Err((Problem::StrayEndMacro, tokens[0].span)),
@@ -76,7 +85,7 @@ impl<'s> Assembler<'s, '_> {
         self.first_data.entry(directive.span.file).or_insert(directive.span);
     }
 
-    fn enter(&mut self, section: Section, operands: &[Token]) {
+    pub(super) fn enter(&mut self, section: Section, operands: &[Token]) {
         (self.section, self.misplaced) = (section, false);
         self.auto_align |= section.is_data();
         if let Some(Token { kind: Kind::Integer(address), .. }) = operands.first() {

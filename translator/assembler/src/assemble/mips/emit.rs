@@ -85,6 +85,10 @@ impl Emitter {
     /// As `op`, with a part of `value` for the immediate, offset or target.
     pub fn op_with(&mut self, op: Op, values: &[u32], part: Part, value: Value) {
         self.op(op, values);
+        self.add_to_last(part, value);
+    }
+
+    pub fn add_to_last(&mut self, part: Part, value: Value) {
         let index = self.words.len() - 1;
         match value.labelled {
             true => self.fixes.push((index, part, value.addend)),

@@ -39,6 +39,12 @@ pub struct Equivalents<'s> {
 pub fn definition<'t, 's>(tokens: &'t [Token<'s>]) -> Option<(&'t [Token<'s>], &'t [Token<'s>])> {
     match &tokens[if starts_with_label(tokens) { 2 } else { 0 }..] {
         [eqv, rest @ ..] if eqv.kind == Kind::Directive(Directive::Eqv) => Some(rest.split_at(rest.len().min(1))),
+        [set, name, value, ..]
+            if matches!(set.text, ".set" | ".equ") && name.kind == Kind::Name && value.follows_comma =>
+        {
+            let rest = &tokens[tokens.iter().position(|token| token.span == name.span)?..];
+            Some(rest.split_at(1))
+        }
         rest @ [_, equals, _, ..] if equals.kind == Kind::Equals => Some((&rest[..1], &rest[2..])),
         _ => None,
     }
@@ -59,14 +65,17 @@ impl<'s> Equivalents<'s> {
     ) -> Self {
         let (mut all, mut tokens) = (Self::default(), Vec::new());
         for (index, line) in lines.enumerate() {
-            if log.is_full() || !(mentions(line.text, ".eqv") || spim && line.text.contains('=')) {
+            if log.is_full()
+                || !(mentions(line.text, ".eqv")
+                    || spim && ["=", ".set", ".equ"].iter().any(|mark| line.text.contains(mark)))
+            {
                 continue;
             }
             line.lex(spim, &mut tokens);
             for statement in tokens.split(|token| spim && token.text == ";") {
                 match definition(statement) {
                     Some(([name], text @ [_, ..])) => {
-                        let is_constant = statement.iter().any(|token| token.kind == Kind::Equals);
+                        let is_constant = statement.iter().all(|token| token.kind != Kind::Directive(Directive::Eqv));
                         let text = if is_constant { enclosed(text) } else { text.to_vec() };
                         let spent = budget.spend(size_of_val(&text[..])).map_err(Problem::from);
                         if let Err(problem) = spent.and_then(|()| all.define(name, &text, if spim { 0 } else { index }))

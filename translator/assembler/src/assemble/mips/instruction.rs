@@ -26,7 +26,7 @@ impl<'s> Assembler<'s, '_> {
         if let Some(gnu) = tokens.iter().find(|token| token.kind == Kind::Parameter && is_relocation(token.text)) {
             return Err((Problem::BadToken { text: gnu.owned(), typo: Typo::Stray('%') }, gnu.span));
         }
-        let (spim, mut operands) = (self.options.spim, &tokens[1..]);
+        let (spim, mut operands) = (self.options.has_spim_forms(), &tokens[1..]);
         let folded;
         if spim {
             // Bytes in the text may have left it between words.
@@ -36,7 +36,11 @@ impl<'s> Assembler<'s, '_> {
         }
         let mut arguments = argument::parse(operands).map_err(refuse)?;
         let mut emitter = Emitter::new(self.counter().address, self.options.mips_settings());
-        let emit = if spim { Emitter::spim_statement } else { Emitter::statement };
+        let emit = match self.options {
+            options if options.gnu => Emitter::gnu_statement,
+            options if options.spim => Emitter::spim_statement,
+            _ => Emitter::statement,
+        };
         let reading = emit(&mut emitter, mnemonic, &arguments.values)
             .ok_or_else(|| refuse(form::mismatch(mnemonic, &arguments, span)))?;
         if matches!(reading, Reading::Pseudo(_)) && self.options.no_pseudo {
@@ -55,9 +59,7 @@ impl<'s> Assembler<'s, '_> {
             self.report(warning, span);
         }
         operands.iter().for_each(|token| self.check_octal(token));
-        let address = self.counter().address;
-        self.mnemonics.push((address, mnemonic.name()));
-        self.place(&emitter, operands, span)
+        self.place(mnemonic.name(), emitter, operands, span)
     }
 
     /// Something that MARS assembles in silence, and that cannot have been meant.
@@ -86,8 +88,19 @@ impl<'s> Assembler<'s, '_> {
         self.layout.writable().iter().chain([&self.layout.text]).any(|region| region.contains(address))
     }
 
-    fn place(&mut self, emitter: &Emitter, operands: &[Token<'s>], span: Span) -> Result<(), Mistake> {
+    /// Lays down a statement's words. Its label is among `operands`.
+    pub(super) fn place(
+        &mut self,
+        mnemonic: &'static str,
+        mut emitter: Emitter,
+        operands: &[Token<'s>],
+        span: Span,
+    ) -> Result<(), Mistake> {
+        if let Some(problem) = self.slots.follow(&mut emitter) {
+            self.report(problem, span);
+        }
         let (address, size) = (self.counter().address, 4 * emitter.words.len() as u32);
+        self.mnemonics.push((address, mnemonic));
         self.counter().address = address.offset(size as i32);
         let holds = |at| self.layout.text.contains(at) || self.layout.kernel_text.contains(at);
         let misplaced = [address, address.offset(size as i32 - 4)].into_iter().find(|&at| !holds(at) || at.0 % 4 != 0);

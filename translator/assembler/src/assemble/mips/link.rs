@@ -1,27 +1,35 @@
 //! The second pass: puts each label's address where it is used, and finds the entry point.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mariner_runtime::image::{Address, MipsProgram, Program, Symbol, SymbolKind};
 use mariner_runtime::mips::layout::SPIM_HEAP_START;
+use mariner_runtime::mips::release2::{Extended, InstructionSet};
 
 use super::patch::{Part, Patch, Use, branch_distance};
 use super::state::{Assembler, Section};
-use super::{segments, typo};
+use super::{gnu, segments, typo};
 use crate::assemble::output::Output;
 use crate::diagnostic::{Problem, Warning};
 
 impl Assembler<'_, '_> {
     pub(super) fn link(mut self) -> Output {
         let (mut far_branches, mut reads_text) = (BTreeMap::new(), false);
-        let uses = std::mem::take(&mut self.uses);
+        let (mut uses, mut undefined, mut gaps) = (std::mem::take(&mut self.uses), Vec::new(), BTreeSet::new());
+        let is_left_out = |used: &mut Use| self.options.allows_undefined && self.find(used).is_none();
+        for used in uses.extract_if(.., is_left_out).collect::<Vec<_>>() {
+            undefined.extend(self.explained.insert(used.name.to_string()).then(|| used.name.to_string()));
+            if let Patch::Word { pc, .. } = used.patch {
+                gaps.insert(pc);
+            }
+        }
         for used in &uses {
             if self.diagnostics.is_full() {
                 break;
             }
             self.call = used.call;
             self.resolve(used, &mut far_branches);
-            reads_text |= self.options.spim && self.is_access_to_text(used);
+            reads_text |= self.options.has_spim_forms() && self.is_access_to_text(used);
         }
         self.call = None;
         let entry = self.entry(uses.iter().any(|used| used.name == "main"));
@@ -34,10 +42,13 @@ impl Assembler<'_, '_> {
         settings.self_modifying |= reads_text;
         // The heap starts after the data, of which an image holds only what was written.
         let data_end = self.counters[Section::Data as usize].address;
-        if settings.spim && data_end > SPIM_HEAP_START && self.layout.data.contains(data_end) {
+        if self.options.has_spim_forms() && data_end > SPIM_HEAP_START && self.layout.data.contains(data_end) {
             self.data.write_first(data_end, &[0]);
         }
-        let mut program = MipsProgram { text, data: self.data.finish(), entry, far_branches, settings };
+        let is_relative = |used: &Use| matches!(used.patch, Patch::Word { part: Part::GpRelative, .. });
+        let global_pointer = uses.iter().any(is_relative).then_some(self.layout.data_start);
+        let mut program = MipsProgram { text, data: self.data.finish(), entry, far_branches, global_pointer, settings };
+        segments::remove_words(&mut program, &gaps);
         segments::move_data_into_text(&mut program);
         Output {
             program: Program::Mips(program),
@@ -46,12 +57,13 @@ impl Assembler<'_, '_> {
             references,
             mnemonics: self.mnemonics,
             first_data: self.first_data.into_values().collect(),
+            undefined,
         }
     }
 
     /// In mipsy, a label needs no `.globl` to be seen from another file.
     fn find(&self, used: &Use) -> Option<&Symbol> {
-        let elsewhere = || self.options.spim.then(|| self.labels.find_anywhere(&used.name))?;
+        let elsewhere = || self.options.has_spim_forms().then(|| self.labels.find_anywhere(&used.name))?;
         self.labels.find(&used.name, used.unit).or_else(elsewhere)
     }
 
@@ -69,10 +81,18 @@ impl Assembler<'_, '_> {
             }
             Patch::Word { index, pc, part, addend } => (index, pc, part, addend),
         };
-        self.text.words[index] |= part.of(target.offset(addend).0, pc);
+        let origin = if part == Part::GpRelative { self.layout.data_start.0 } else { 0 };
+        let value = target.offset(addend).0.wrapping_sub(origin);
+        self.text.words[index] |= part.of(value, pc);
+        if part == Part::GpRelative && i16::try_from(value as i32).is_err() {
+            self.report(Problem::FarFromGlobalPointer { name: used.name.to_string() }, used.span);
+        }
         let distance = branch_distance(target.0, pc);
         if part == Part::Branch && i16::try_from(distance).is_err() {
             far_branches.insert(pc, pc.offset(4).offset(distance << 2));
+            if Extended::decode(self.text.words[index], InstructionSet::Gnu).is_some_and(Extended::is_likely) {
+                self.report(Problem::BranchTooFar { name: used.name.to_string() }, used.span);
+            }
         }
         if part == Part::Jump && (target.0 ^ pc.0) >> 28 != 0 {
             self.report(Problem::JumpTooFar { name: used.name.to_string() }, used.span);
@@ -88,6 +108,9 @@ impl Assembler<'_, '_> {
             if let Problem::UndefinedLabel { near: near @ None, .. } = &mut problem {
                 *near = typo::register_meant(&used.name);
             }
+            if self.options.gnu && gnu::is_in_library(&used.name) {
+                problem = Problem::LibraryCall { name: used.name.to_string() };
+            }
             self.report(problem, used.span);
         }
     }
@@ -96,17 +119,17 @@ impl Assembler<'_, '_> {
         let start = Address(self.layout.text.first);
         let in_text = |address| self.layout.text.contains(address) || self.layout.kernel_text.contains(address);
         let own_start = self.labels.all().iter().find(|it| it.symbol.name == "__start" && in_text(it.symbol.address));
-        if let Some(own_start) = own_start.filter(|_| self.options.spim) {
+        if let Some(own_start) = own_start.filter(|_| self.options.has_spim_forms()) {
             return own_start.symbol.address;
         }
         let mains = self.labels.all().iter().filter(|it| it.symbol.name == "main" && in_text(it.symbol.address));
         let Some(main) = mains.min_by_key(|label| !label.symbol.global) else {
-            if self.options.spim && !self.diagnostics.has_errors() {
+            if self.options.has_spim_forms() && !self.diagnostics.has_errors() {
                 self.diagnostics.push(Problem::NoMain, None, Vec::new());
             }
             return start;
         };
-        if self.options.spim || self.options.start_at_main && main.symbol.global {
+        if self.options.has_spim_forms() || self.options.start_at_main && main.symbol.global {
             return main.symbol.address;
         }
         // Code that only sets things up runs on into `main`; a procedure returns before it gets there.

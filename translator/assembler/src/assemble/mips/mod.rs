@@ -7,6 +7,7 @@ mod addressing;
 mod argument;
 mod data;
 mod declarations;
+mod delay;
 mod directive;
 mod emit;
 mod eqv;
@@ -14,6 +15,7 @@ mod expand;
 pub mod extra;
 mod foreign;
 pub mod form;
+mod gnu;
 mod include;
 mod instruction;
 mod labels;
@@ -37,11 +39,10 @@ mod typo;
 
 use std::rc::Rc;
 
-pub use declarations::declarations;
+pub use declarations::{declarations, macros_and_constants};
 use eqv::Equivalents;
 use include::Unit;
 pub use include::included_paths;
-use macro_table::Macros;
 use mariner_runtime::image::{FileId, Span};
 use mariner_runtime::mips::Register;
 use number::Sign;
@@ -89,7 +90,7 @@ pub(super) fn assemble(sources: &mut Sources, options: &Options, diagnostics: &m
     if !is_complete && !sources.wants_references {
         return Output::default();
     }
-    if options.spim {
+    if options.has_spim_forms() {
         // SPIM loads the start-up code first, and a runtime such as Cool's counts on its data coming first.
         units.sort_by_cached_key(|unit| {
             !unit.lines(sources, false).any(|line| line.text.trim_start().starts_with("__start:"))
@@ -98,7 +99,7 @@ pub(super) fn assemble(sources: &mut Sources, options: &Options, diagnostics: &m
     let mut discarded = Diagnostics::default();
     let diagnostics = if is_complete { diagnostics } else { &mut discarded };
     let mut assembler = Assembler::new(sources, options, diagnostics);
-    let shared = (options.spim && units.len() > 1).then(|| {
+    let shared = (options.has_spim_forms() && units.len() > 1).then(|| {
         let lines = || units.iter().flat_map(|unit| unit.lines(sources, true));
         let all = Equivalents::gather(lines(), true, &mut assembler.budget, &mut Diagnostics::default());
         Rc::new(all.without_labels(lines()))
@@ -109,14 +110,15 @@ pub(super) fn assemble(sources: &mut Sources, options: &Options, diagnostics: &m
 
 impl<'s> Assembler<'s, '_> {
     fn unit(&mut self, unit: &Unit, shared: Option<Rc<Equivalents<'s>>>) {
-        let (sources, spim) = (self.sources, self.options.spim);
+        let (sources, spim) = (self.sources, self.options.has_spim_forms());
         (self.section, self.auto_align, self.values, self.misplaced) = (Section::Text, true, Values::Word, false);
         self.equivalents = match spim || unit.mentions(sources, ".eqv") {
             true => Equivalents::gather(unit.lines(sources, spim), spim, &mut self.budget, self.diagnostics),
             false => Equivalents::default(),
         };
         self.equivalents.shared = shared;
-        self.macros = Macros::default();
+        (self.macros, self.gnu) = Default::default();
+        self.slots = delay::DelaySlots::new(self.options);
         self.labels.begin_unit(unit.file);
         let mut tokens = Vec::new();
         for (index, line) in unit.lines(sources, spim).enumerate() {
@@ -124,7 +126,9 @@ impl<'s> Assembler<'s, '_> {
                 return;
             }
             line.lex(spim, &mut tokens);
-            if spim {
+            if self.options.gnu {
+                tokens.iter_mut().for_each(gnu::reread);
+            } else if spim {
                 tokens.iter().for_each(|token| self.check_spim_octal(token));
             }
             match tokens.get(limits::TOKENS_IN_A_LINE) {
@@ -152,8 +156,10 @@ impl<'s> Assembler<'s, '_> {
                 return;
             }
             match self.labels.export(&name) {
-                Err(Problem::UndefinedGlobal { .. }) if self.options.spim || !self.explained.insert(name.owned()) => {}
-                Err(Problem::DuplicateGlobal { first, .. }) if self.options.spim && first.file == name.span.file => {}
+                Err(Problem::UndefinedGlobal { .. })
+                    if self.options.has_spim_forms() || !self.explained.insert(name.owned()) => {}
+                Err(Problem::DuplicateGlobal { first, .. })
+                    if self.options.has_spim_forms() && first.file == name.span.file => {}
                 Err(problem) => self.report(problem, name.span),
                 Ok(()) => {}
             }

@@ -39,6 +39,10 @@ pub enum Part {
     High,
     /// The high half to which a sign-extended low half is added.
     HighForOffset,
+    /// The same, where `%hi` asks for it, and so perhaps not for a load or a store.
+    Hi,
+    /// The distance from `$gp`, which linking puts in the value's place.
+    GpRelative,
     Branch,
     Jump,
 }
@@ -47,9 +51,9 @@ impl Part {
     /// The bits to put in the word at `pc`.
     pub fn of(self, value: u32, pc: Address) -> u32 {
         match self {
-            Self::Low => value & 0xffff,
+            Self::Low | Self::GpRelative => value & 0xffff,
             Self::High => value >> 16,
-            Self::HighForOffset => value.wrapping_add(0x8000) >> 16,
+            Self::HighForOffset | Self::Hi => value.wrapping_add(0x8000) >> 16,
             Self::Branch => Operand::BranchTarget.encode(branch_distance(value, pc) as u32),
             Self::Jump => Operand::JumpTarget.encode(value >> 2),
         }

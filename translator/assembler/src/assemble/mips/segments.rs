@@ -1,6 +1,6 @@
 //! Collects the words and bytes that statements lay down, in any order, into the segments of an image.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use mariner_runtime::image::{Address, MipsProgram, Origin, Segment};
@@ -96,8 +96,18 @@ pub fn move_data_into_text(program: &mut MipsProgram) {
             *words.entry(Address(address & !3)).or_default() |= u32::from(byte) << (8 * (address & 3));
         }
     }
-    let words: Vec<_> = words.into_iter().collect();
-    let segment = |run: &[(Address, u32)]| Segment { start: run[0].0, contents: run.iter().map(|it| it.1).collect() };
-    program.text = words.chunk_by(|a, b| a.0.offset(4) == b.0).map(segment).collect();
+    program.text = runs(&Vec::from_iter(words));
     program.settings.self_modifying = true;
+}
+
+/// Leaves a gap in the text at each of `addresses`, which ends a run that comes to it.
+pub fn remove_words(program: &mut MipsProgram, addresses: &BTreeSet<Address>) {
+    if !addresses.is_empty() {
+        program.text = runs(&Vec::from_iter(program.words().filter(|(address, _)| !addresses.contains(address))));
+    }
+}
+
+fn runs(words: &[(Address, u32)]) -> Vec<Segment<u32>> {
+    let segment = |run: &[(Address, u32)]| Segment { start: run[0].0, contents: run.iter().map(|it| it.1).collect() };
+    words.chunk_by(|a, b| a.0.offset(4) == b.0).map(segment).collect()
 }

@@ -7,12 +7,13 @@ use mariner_runtime::image::{Address, FileId, Span};
 use mariner_runtime::mips::Layout;
 use rustc_hash::FxHashSet;
 
+use super::delay::DelaySlots;
 use super::eqv::{Budget, Equivalents};
 use super::labels::{LabelId, Labels};
 use super::macro_table::{Call, CallId, Macros};
 use super::patch::Use;
 use super::token::{Directive, Kind, Token, Values};
-use super::{lexer, segments};
+use super::{gnu, lexer, segments};
 use crate::assemble::options::Options;
 use crate::assemble::sources::Sources;
 use crate::diagnostic::{Diagnostics, Problem};
@@ -24,11 +25,13 @@ pub enum Section {
     KernelText,
     Data,
     KernelData,
+    /// What compilers reach through `$gp`. It lies just below the data.
+    SmallData,
 }
 
 impl Section {
     pub fn is_data(self) -> bool {
-        matches!(self, Self::Data | Self::KernelData)
+        matches!(self, Self::Data | Self::KernelData | Self::SmallData)
     }
 }
 
@@ -46,7 +49,7 @@ pub struct Assembler<'s, 'a> {
     pub diagnostics: &'a mut Diagnostics,
 
     // What runs on from unit to unit.
-    pub counters: [Counter; 4],
+    pub counters: [Counter; 5],
     pub next_extern: Address,
     pub text: segments::Text,
     pub mnemonics: Vec<(Address, &'static str)>,
@@ -70,6 +73,8 @@ pub struct Assembler<'s, 'a> {
     /// The macro call being expanded.
     pub call: Option<CallId>,
     pub exports: Vec<Token<'s>>,
+    pub slots: DelaySlots,
+    pub gnu: gnu::State<'s>,
 
     // What keeps one mistake from giving many messages.
     /// Whether a line was in the wrong place since the last segment directive.
@@ -83,7 +88,9 @@ pub struct Assembler<'s, 'a> {
 impl<'s, 'a> Assembler<'s, 'a> {
     pub fn new(sources: &'s Sources, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
         let layout = options.mips_settings().memory_config.layout();
-        let starts = [layout.text.first, layout.kernel_text.first, layout.data_start.0, layout.kernel_data.first];
+        let small_data = layout.data_start.offset(i16::MIN.into()).0;
+        let starts =
+            [layout.text.first, layout.kernel_text.first, layout.data_start.0, layout.kernel_data.first, small_data];
         Self {
             sources,
             options,
@@ -108,6 +115,8 @@ impl<'s, 'a> Assembler<'s, 'a> {
             macros: Macros::default(),
             call: None,
             exports: Vec::new(),
+            slots: DelaySlots::new(options),
+            gnu: gnu::State::default(),
             misplaced: false,
             first_bad_data: None,
             explained: FxHashSet::default(),

@@ -14,7 +14,10 @@ impl<'s> Assembler<'s, '_> {
     pub(super) fn line(&mut self, tokens: &mut Vec<Token<'s>>, index: usize) {
         let result = self.equivalents.substitute(tokens, index, &mut self.budget).and_then(|()| {
             if self.macros.open.is_none() {
-                join_signs(tokens, self.options.spim);
+                join_signs(tokens, self.options.has_spim_forms());
+            }
+            if self.options.gnu && self.macros.open.is_none() {
+                self.gnu_line(tokens)?;
             }
             self.note_mentions(tokens);
             self.drop_invalid(tokens);
@@ -58,9 +61,14 @@ impl<'s> Assembler<'s, '_> {
 
     fn statement(&mut self, mut tokens: &[Token<'s>]) -> Result<(), Mistake> {
         let mut labels = 0;
-        while starts_with_label(tokens) && !(labels > 0 && !self.options.spim && tokens[0].text.starts_with('.')) {
+        while starts_with_label(tokens)
+            && !(labels > 0 && !self.options.has_spim_forms() && tokens[0].text.starts_with('.'))
+        {
             // In data MARS drops such a line if the second name is a mnemonic.
-            if labels == 1 && !self.options.spim && !(self.section.is_data() && tokens[0].kind != Kind::Name) {
+            if labels == 1
+                && !self.options.has_spim_forms()
+                && !(self.section.is_data() && tokens[0].kind != Kind::Name)
+            {
                 self.report(Problem::SecondLabel, tokens[0].span);
             }
             self.label(&tokens[0]);
@@ -68,7 +76,8 @@ impl<'s> Assembler<'s, '_> {
         }
         let Some(first) = tokens.first() else { return Ok(()) };
         match first.kind {
-            Kind::Directive(directive) if self.options.spim => {
+            _ if self.options.gnu && self.gnu_statement(tokens)? => Ok(()),
+            Kind::Directive(directive) if self.options.has_spim_forms() => {
                 self.directive(directive, &self.fold_directive(directive, tokens)?)
             }
             Kind::Directive(directive) => self.directive(directive, tokens),
@@ -76,12 +85,12 @@ impl<'s> Assembler<'s, '_> {
             _ if let Some(called) = self.macro_for(tokens) => self.expand(&called, tokens),
             _ if eqv::definition(tokens).is_some() => Ok(()),
             Kind::Name if first.text.starts_with('.') => {
-                if !(self.options.spim && self.spim_directive(tokens)?) {
+                if !(self.options.has_spim_forms() && self.spim_directive(tokens)?) {
                     self.ignore_directive(first);
                 }
                 Ok(())
             }
-            _ if self.options.spim => self.spim_statement(tokens),
+            _ if self.options.has_spim_forms() => self.spim_statement(tokens),
             _ if self.section.is_data() => self.data_line(tokens),
             _ => self.unknown(tokens),
         }

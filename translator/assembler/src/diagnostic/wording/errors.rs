@@ -5,6 +5,8 @@ use crate::diagnostic::Limit;
 use crate::diagnostic::Problem::{self, *};
 use crate::source::{ReadError, Refusal, limits};
 
+const LINK_INSTEAD: &str = "or link the program with `mipsel-linux-gnu-gcc -static`, and run that executable";
+
 pub fn words(problem: &Problem) -> Words {
     match problem {
         Warning(warning) => warnings::words(warning),
@@ -52,7 +54,20 @@ pub fn words(problem: &Problem) -> Words {
         }
         SecondLabel => say("a line can have only one label").help("put this one on a line of its own"),
         NoMain => say("there is no label `main` in the text segment")
-            .help("under `--spim`, a program starts at `__start` or `main`"),
+            .help("under `--spim` and `--gnu`, a program starts at `__start` or `main`"),
+
+        NeedsLinker { what } => say(format!("`{}` needs a linker and the C library's start-up code", Safe(what)))
+            .help("compile with `-S -fno-pic -mno-abicalls`, without thread-local variables or constructors, and run that with `--gnu`")
+            .help(LINK_INSTEAD),
+        LibraryCall { name } => say(format!("`{}` is in the C library, which assembly source does not have", Safe(name)))
+            .help("define it in one of the program's files, where it can use `syscall`")
+            .help(LINK_INSTEAD),
+        FarFromGlobalPointer { name } => say(format!("`{}` is too far from $gp for `%gp_rel`", Safe(name)))
+            .help("put it after `.sdata`, or compile with `-G0`"),
+        LongInDelaySlot { words } => say(format!("this is {words} instructions, and only one fits in a delay slot"))
+            .help("move it above the jump, or write `.set reorder` to have the slots filled with `nop`"),
+        BranchTooFar { name } => say(format!("`{}` is too far away for a branch-likely", Safe(name)))
+            .help("use an ordinary branch, or compile with `-mno-branch-likely`"),
 
         UnknownInstruction { name, near, alone } => {
             let words = say(format!("`{}` is not an instruction", Safe(name)));

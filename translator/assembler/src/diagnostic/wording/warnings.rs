@@ -50,6 +50,9 @@ pub fn words(warning: &Warning) -> Words {
         Octal { text, value } => say(format!("`{}` is octal, because it starts with 0", Safe(text)))
             .marker(format!("this is {value}"))
             .help("leave out the leading zeros to write a decimal number"),
+        NoDelaySlots => say("`.set noreorder` puts this in a delay slot, but delayed branching is off")
+            .marker("this does not run before the jump above it takes effect")
+            .help("run compilers' assembly with `--gnu`, or turn `--delayed-branching` on"),
         AmbiguousOctal { text, decimal, octal } => {
             say(format!("`{}` is ambiguous: SPIM reads it as decimal, and mipsy as octal", Safe(text)))
                 .marker(format!("this is {decimal}, as in SPIM"))

@@ -24,7 +24,7 @@ impl<'a> Code<'a> {
             segments: &program.text,
             far_branches: &program.far_branches,
             has_delay_slots: program.settings.delayed_branching,
-            is_release_2: false,
+            instruction_set: program.settings.instruction_set(),
             byte_order: ByteOrder::Little,
         };
         let words = mips::data_words(&program.data, text.byte_order).filter(|&(_, word)| text.is_code(word));

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use mariner_runtime::Access as Direction;
 use mariner_runtime::image::{Address, MipsProgram};
+use mariner_runtime::mips::STORE_MARKS;
 use mariner_runtime::mips::layout::Region;
-use mariner_runtime::mips::{MemoryConfig, STORE_MARKS};
 use mariner_runtime::native::MarkKind;
 
 use crate::ir::{Access, Area, Binary, Build, MemoryMap, PAGE_BITS, Span, Type, Unary, Value};
@@ -16,7 +16,7 @@ use crate::options::Options;
 pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options) -> MemoryMap {
     let config = program.settings.memory_config;
     let layout = config.layout();
-    if config != MemoryConfig::Default {
+    if config.is_compact() {
         return MemoryMap { mapped: vec![layout.data], ..MemoryMap::default() };
     }
     let mapped: Vec<_> =

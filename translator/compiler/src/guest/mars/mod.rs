@@ -126,7 +126,11 @@ impl Guest for Mars<'_> {
     }
 
     fn usual_convention(&self) -> Convention {
-        mips::usual_convention()
+        let set = |registers: &[Register]| registers.iter().copied().map(Variable::from).collect();
+        Convention {
+            params: set(&[Register::SP, Register::RA, Register::A0, Register::A1, Register::A2]),
+            results: set(&[Register::SP, Register::RA, Register::V0, Register::A0, Register::A1, Register::A2]),
+        }
     }
 
     fn registers(&self) -> Variables {

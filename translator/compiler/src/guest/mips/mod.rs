@@ -19,7 +19,7 @@ pub use self::float::Floats;
 pub use self::text::{Text, data_word, data_words, is_always_taken, is_call, is_jump, links_if_taken};
 use crate::ir::{Access, Build, Type, Value, Variable, Variables};
 use crate::lift::Builder;
-use crate::recover::guest::{Convention, Flow, Step};
+use crate::recover::guest::{Flow, Step};
 
 /// All that differs between the machines that have a MIPS processor.
 pub trait System {
@@ -42,14 +42,6 @@ pub fn all_registers() -> Variables {
 
 pub fn register_type(register: Variable) -> Type {
     if Variables::FLOATS.contains(register) { Type::F32 } else { Type::I32 }
-}
-
-pub fn usual_convention() -> Convention {
-    let set = |registers: &[Register]| registers.iter().copied().map(Variable::from).collect();
-    Convention {
-        params: set(&[Register::SP, Register::RA, Register::A0, Register::A1, Register::A2]),
-        results: set(&[Register::SP, Register::RA, Register::V0, Register::A0, Register::A1, Register::A2]),
-    }
 }
 
 /// Coprocessor 0 and instructions that always fault are too rare to be worth translating.

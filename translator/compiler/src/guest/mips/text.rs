@@ -6,7 +6,7 @@ use std::ops::Range;
 use mariner_runtime::image::{self, Address, ByteOrder, Segment};
 use mariner_runtime::mips::Op;
 use mariner_runtime::mips::operand::{Field, Operand};
-use mariner_runtime::mips::release2::Extended;
+use mariner_runtime::mips::release2::{Extended, InstructionSet};
 
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
@@ -14,7 +14,7 @@ pub struct Text<'a> {
     /// The real target of each branch that goes further than its 16 bits reach.
     pub far_branches: &'a BTreeMap<Address, Address>,
     pub has_delay_slots: bool,
-    pub is_release_2: bool,
+    pub instruction_set: InstructionSet,
     /// Of data, and so of the parts of a word that `lwl` and its relatives move.
     pub byte_order: ByteOrder,
 }
@@ -25,7 +25,7 @@ impl Text<'_> {
     }
 
     pub fn instruction(self, pc: Address) -> Option<Extended> {
-        Extended::decode(self.word(pc)?, self.is_release_2)
+        Extended::decode(self.word(pc)?, self.instruction_set)
     }
 
     /// Whether a number looks like the address of an instruction. Zero is far more often just zero.
@@ -37,7 +37,7 @@ impl Text<'_> {
     pub fn jump(self, pc: Address) -> Option<Extended> {
         let word = self.word(pc)?;
         let may_jump = matches!(word >> 26, 1..=7 | 0x11 | 0x14..=0x17) || word & 0xfc00_003e == 8;
-        may_jump.then(|| Extended::decode(word, self.is_release_2))?.filter(|it| is_jump(it.op))
+        may_jump.then(|| Extended::decode(word, self.instruction_set))?.filter(|it| is_jump(it.op))
     }
 
     /// The addresses in `range` that a linear sweep takes for instructions, leaving out delay slots.

@@ -21,7 +21,7 @@ impl<'s> Assembler<'s, '_> {
             (".comm" | ".lcomm", operands) => match fold(operands, &self.labels, true)?[..] {
                 [name @ Token { kind: Kind::Name, .. }, Token { kind: Kind::Integer(size @ 0..), .. }] => {
                     self.note_data(&tokens[0]);
-                    self.reserve(&name, size)?;
+                    self.reserve(&name, size, 4, Section::Data)?;
                     self.exports.extend((tokens[0].text == ".comm").then_some(name));
                 }
                 _ => return Err(misuse("with a label and a size in bytes")),
@@ -34,10 +34,10 @@ impl<'s> Assembler<'s, '_> {
         Ok(true)
     }
 
-    /// In the data, whichever section is open.
-    fn reserve(&mut self, name: &Token<'s>, size: i32) -> Result<(), Mistake> {
-        let section = std::mem::replace(&mut self.section, Section::Data);
-        let aligned = self.align(4, name.span);
+    /// In `place`, whichever section is open.
+    pub fn reserve(&mut self, name: &Token<'s>, size: i32, boundary: i32, place: Section) -> Result<(), Mistake> {
+        let section = std::mem::replace(&mut self.section, place);
+        let aligned = self.align(boundary, name.span);
         self.label(name);
         self.advance(size);
         self.section = section;
