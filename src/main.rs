@@ -8,6 +8,7 @@ mod check;
 mod conditions;
 mod debug;
 mod display;
+mod editor;
 mod explain;
 mod inspect;
 mod manual;
@@ -18,6 +19,7 @@ mod polling;
 mod printing;
 mod run;
 mod settings;
+mod spim;
 mod stats;
 mod test;
 
@@ -62,9 +64,15 @@ enum Command {
     Test(test::Test),
     /// Stand in for `java -jar Mars.jar`, with the same words and output
     Mars(mars::Mars),
+    /// Stand in for `spim`, with the same flags and output
+    Spim(spim::Spim),
     /// Time a program on both engines, with the input given on standard input
     #[command(after_help = manual::BENCH_EXAMPLES)]
     Bench(bench::Bench),
+    /// Serve an editor with the Language Server Protocol, on standard input and output
+    Lsp(editor::Lsp),
+    /// Serve an editor with the Debug Adapter Protocol, on standard input and output
+    Dap(editor::Dap),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -87,9 +95,20 @@ fn main() -> ExitCode {
     execute().unwrap_or_else(|status| status)
 }
 
+/// The words for a program that mariner stands in for, if it was started under that name or with that subcommand. They
+/// are not clap's kind of flags, so they go round the parser.
+fn words_for(program: &str) -> Option<Vec<String>> {
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let is_so_named = std::path::Path::new(&words.next()?).file_stem()?.eq_ignore_ascii_case(program);
+    (is_so_named || words.next()? == program).then(|| words.collect())
+}
+
 fn parse() -> Result<Command, ExitCode> {
-    if let Some(mars) = mars::Mars::from_process() {
-        return Ok(Command::Mars(mars));
+    if let Some(words) = words_for("mars") {
+        return Ok(Command::Mars(mars::Mars { words }));
+    }
+    if let Some(words) = words_for("spim") {
+        return Ok(Command::Spim(spim::Spim { words }));
     }
     // clap's own `exit` ignores a failure to write the help or the version.
     let stop = |error: clap::Error| match error.print().and_then(|()| io::stdout().flush()) {
@@ -115,9 +134,12 @@ fn execute() -> Result<ExitCode, ExitCode> {
             manual::page(Arguments::command()).map_err(fail).and_then(|page| print(&page)).map(|()| ExitCode::SUCCESS)
         }
         Command::Debug(debug) => debug.execute(),
+        Command::Lsp(lsp) => lsp.execute(),
+        Command::Dap(dap) => dap.execute(),
         Command::Check(check) => check.execute(),
         Command::Explain(explain) => explain.execute(),
         Command::Test(test) => test.execute(),
         Command::Mars(mars) => mars.execute(),
+        Command::Spim(spim) => spim.execute(),
     }
 }
