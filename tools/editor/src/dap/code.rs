@@ -56,7 +56,9 @@ pub fn stack(session: &Session, image: &Image, client: &Client, asked: StackTrac
     let frame = |(index, &address): (usize, &Address)| {
         let called = places.get(index + 1).and_then(|&call| report::callee(image, call));
         let name = called.or(image.symbols.before(address).map(|label| label.name.as_str())).unwrap_or("program");
-        let mut frame = json!({"id": index, "name": name, "line": 0, "column": 0, "instructionPointerReference": reference(address)});
+        let mut frame = json!({
+            "id": index, "name": name, "line": 0, "column": 0, "instructionPointerReference": reference(address)
+        });
         add_place(&mut frame, "source", address, image, client);
         frame
     };

@@ -29,7 +29,10 @@ pub(super) fn open(client: &mut Client) -> Option<TcpStream> {
         "--terminal",
         listener.local_addr().ok()?.port().to_string()
     ]);
-    let asked = json!({"kind": "integrated", "title": "mariner", "cwd": std::env::current_dir().ok()?.to_str()?, "args": command, "env": {KEY_VARIABLE: key}});
+    let asked = json!({
+        "kind": "integrated", "title": "mariner", "cwd": std::env::current_dir().ok()?.to_str()?,
+        "args": command, "env": {KEY_VARIABLE: key}
+    });
     client.outbox.send("request", json!({"command": "runInTerminal", "arguments": asked}));
     let start = Instant::now();
     let stream = loop {

@@ -59,7 +59,8 @@ impl Variables {
     }
 
     pub fn list(&mut self, session: &Session, asked: VariablesArguments) -> Answer {
-        let is_float = |storage| matches!(storage, Storage::Register(it) if it.is_float() || (0..8).map(Register::flag).any(|flag| flag == it));
+        let is_flag = |register| (0..8).map(Register::flag).any(|flag| flag == register);
+        let is_float = |storage| matches!(storage, Storage::Register(it) if it.is_float() || is_flag(it));
         let registers =
             |floats| session.registers().into_iter().filter(move |it| is_float(it.storage) == floats).map(|it| it.name);
         let names: Vec<String> = match self.node(asked.variables_reference).ok_or("there is no such variable")? {
@@ -80,9 +81,8 @@ impl Variables {
             Node::Formats(name) => return Ok(json!({"variables": formats(session, &name)?})),
         };
         let is_hex = wants_hex(asked.format);
-        Ok(
-            json!({"variables": names.iter().filter_map(|name| self.describe(session, name, is_hex).ok()).collect::<Vec<_>>()}),
-        )
+        let variables: Vec<_> = names.iter().filter_map(|name| self.describe(session, name, is_hex).ok()).collect();
+        Ok(json!({"variables": variables}))
     }
 
     fn describe(&mut self, session: &Session, name: &str, is_hex: bool) -> Answer {
@@ -100,9 +100,10 @@ impl Variables {
             _ => value.text,
         };
         let children = self.reference(if is_long { Node::Words(name.into()) } else { Node::Formats(name.into()) });
-        Ok(
-            json!({"name": name, "evaluateName": name, "value": text, "variablesReference": children, "memoryReference": reference(address)}),
-        )
+        Ok(json!({
+            "name": name, "evaluateName": name, "value": text,
+            "variablesReference": children, "memoryReference": reference(address)
+        }))
     }
 
     /// The register or word that a child of that node stands for.

@@ -147,9 +147,8 @@ impl Server {
             "documentSymbolProvider": true,
             "codeActionProvider": true,
         });
-        Ok(
-            json!({"capabilities": capabilities, "serverInfo": {"name": "mariner", "version": env!("CARGO_PKG_VERSION")}}),
-        )
+        let about = json!({"name": "mariner", "version": env!("CARGO_PKG_VERSION")});
+        Ok(json!({"capabilities": capabilities, "serverInfo": about}))
     }
 
     fn note(&mut self, notice: Notification) -> Result<(), Failure> {

@@ -68,8 +68,8 @@ impl<'a> Session<'a> {
         (self.transfers_made, self.paused) = (0, None);
     }
 
-    /// Has a move stop with [a finding](super::Reason::Finding) at each mistake that `--strict` reports. What the program did before
-    /// is taken to be right.
+    /// Has a move stop with [a finding](super::Reason::Finding) at each mistake that `--strict` reports.
+    /// What the program did before is taken to be right.
     pub fn check_strictly(&mut self, is_on: bool) {
         let is_fresh = self.machine().steps() == 0 && !self.history.has_future();
         let new = if is_fresh { Strict::new } else { Strict::midway };
