@@ -265,3 +265,20 @@ fn a_store_that_changes_nothing_is_painted_however_late() {
                   ldc1 $f0, row\nsdc1 $f0, row\nsb $zero, row+13";
     assert_eq!(screenshot(("a.asm", source), &format!("{STRIP} static")).1.pixels, [1, 2, 0, 4]);
 }
+
+#[test]
+fn a_number_that_is_only_computed_with_asks_for_no_sound() {
+    let plays = |source: &str| {
+        let image = mariner_assembler::assemble::text("a.asm", source, &Default::default()).unwrap().image;
+        matches!(&image.program, mariner_runtime::image::Program::Mips(it) if mariner_display::detect::plays_notes(it))
+    };
+    for (after, expected) in [
+        ("li $a0, 60\nsyscall", true),
+        ("jal play\nplay: syscall", true),
+        ("sw $v0, 0($sp)\nsyscall", false),
+        ("li $v0, 1\nsyscall", false),
+        ("jr $ra", false),
+    ] {
+        assert_eq!(plays(&format!("li $v0, 31\n{after}")), expected, "{after}");
+    }
+}

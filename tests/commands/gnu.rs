@@ -74,10 +74,25 @@ mod compiled {
             };
             tool(&scratch, &format!("{GCC} -S -fno-pic -mno-abicalls {flags} {builtin} mixed.c"));
             scratch.write("clz.s", "__clzsi2: clz $v0, $a0\njr $ra\n");
-            for engine in ["--interpret", "--native"] {
+            for engine in ["--strict", "--native"] {
                 let ran = scratch.mariner(&format!("run --gnu {engine} mixed.s hand.s clz.s"), "");
                 assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), (expected.as_str(), ""), "{flags} {engine}");
             }
+        }
+    }
+
+    #[test]
+    fn a_compiled_routine_is_graded_and_keeps_the_convention() {
+        if !has_tools(&[GCC]) {
+            return;
+        }
+        let suite = "flags = '--gnu'\n[[case]]\ncall = 'fib'\nconvention = true\nset = { a0 = 10 }\nexpect = { v0 = 55, calls = 177 }";
+        let source = "int calls; int fib(int n) { calls++; return n < 2 ? n : fib(n - 1) + fib(n - 2); }";
+        let scratch = Scratch::with(&[("a.c", source), ("suite.toml", suite)]);
+        for level in ["-O0", "-O2"] {
+            tool(&scratch, &format!("{GCC} -S -fno-pic -mno-abicalls {level} a.c"));
+            let graded = scratch.mariner("test suite.toml a.s", "");
+            assert_eq!(graded.status, 0, "{level}: {graded:?}");
         }
     }
 

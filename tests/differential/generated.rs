@@ -76,6 +76,8 @@ impl Case<'_> {
         if source.contains(mips::executable::MARK) {
             let is_big = source.contains(mips::executable::BIG_ENDIAN);
             mips::executable::convert(&mut assembled.image, if is_big { ByteOrder::Big } else { ByteOrder::Little });
+        } else if source.contains(mips::executable::GNU) {
+            mips::executable::add_release2(&mut assembled.image, release2::InstructionSet::Gnu);
         }
         Ok(assembled)
     }

@@ -60,6 +60,18 @@ test("a setting changes how the program assembles", async ({ student, page }) =>
   await expect(student.status).toHaveText("1 error");
 });
 
+test("a compiler's assembly runs once its setting is on, which an error names", async ({ student, page }) => {
+  const lines = [".data", "n: .4byte 7", ".text", ".set noreorder", "main: lui $2, %hi(n)", "lw $4, %lo(n)($2)"];
+  await student.open([...lines, "b $L1", "li $2, 1", "$L1: syscall", "jr $31", "nop"].join("\n"), "main.s");
+  await student.show("Problems");
+  await expect(page.locator(".problems")).toContainText("“Compilers' assembly”");
+  await student.press("Settings");
+  await page.getByLabel("Compilers' assembly").check();
+  await page.keyboard.press("Escape");
+  await student.press("Run");
+  await expect(student.console).toHaveText("7");
+});
+
 test("a file that is no part of the program says so, and has its own errors", async ({ student, page }) => {
   const library = { name: "library.asm", text: "twice: jr $rb" };
   await student.openProgram(newProgram("Two", [{ name: "main.asm", text: "jal twice" }, library]));

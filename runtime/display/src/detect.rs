@@ -3,7 +3,7 @@
 use mariner_runtime::image::{Address, Image, MarieProgram, MipsProgram, Program, SourceFile};
 use mariner_runtime::marie;
 use mariner_runtime::mips::operand::Field;
-use mariner_runtime::mips::{Instruction, Op, Register, Service};
+use mariner_runtime::mips::{Class, Instruction, Op, Register, Service};
 
 use crate::header::Header;
 use crate::{Bitmap, Size};
@@ -81,9 +81,26 @@ fn service_set_by(word: u32) -> Option<Service> {
     ([Field::S, Field::T].map(|field| found.general(field)) == [Register::ZERO, Register::V0]).then_some(service)
 }
 
-/// Whether the program loads the number of a MIDI service into `$v0`.
+/// Whether the program loads the number of a MIDI service into `$v0`, for a syscall.
 pub fn plays_notes(program: &MipsProgram) -> bool {
-    program.words().any(|(_, word)| matches!(service_set_by(word), Some(Service::StartNote | Service::PlayNote)))
+    let is_note = |word| matches!(service_set_by(word), Some(Service::StartNote | Service::PlayNote));
+    program.words().any(|(pc, word)| is_note(word) && may_reach_syscall(program, pc))
+}
+
+/// Compilers keep any value in `$v0`. One that is computed with, overwritten or returned is no service's number.
+fn may_reach_syscall(program: &MipsProgram, set_at: Address) -> bool {
+    let following = (1..=64).map_while(|index| Instruction::decode(program.word_at(set_at.offset(4 * index))?));
+    for instruction in following {
+        let effects = instruction.effects();
+        match instruction.op {
+            Op::Syscall | Op::J | Op::Jal | Op::Jalr => break,
+            Op::Jr => return false,
+            _ if (effects.reads | effects.writes).contains(Register::V0) => return false,
+            _ if instruction.op.row().class() == Class::Branch => break,
+            _ => {}
+        }
+    }
+    true
 }
 
 /// Whether the source names the address of a keyboard word.

@@ -1,9 +1,9 @@
 //! Turns a generated program into a compiled executable's image, with release 2's instructions among its words.
 
-use mariner_runtime::image::{ByteOrder, Executable, Image, Mapping, Program};
+use mariner_runtime::image::{ByteOrder, Executable, Image, Mapping, MipsProgram, Program};
 use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Operand;
-use mariner_runtime::mips::release2::{Added, Meaning, Row, TABLE};
+use mariner_runtime::mips::release2::{Added, Extended, InstructionSet, Meaning, Row, TABLE};
 use mariner_runtime::mips::{Instruction, Op};
 
 use super::{Generator, emit};
@@ -13,6 +13,8 @@ use crate::random::Dice;
 pub const MARK: &str = "# As an executable.";
 /// The line by which it asks for the other byte order.
 pub const BIG_ENDIAN: &str = "# Big-endian.";
+/// The line by which a source program asks for the instructions that `--gnu` adds.
+pub const GNU: &str = "# With release 2.";
 /// `ori $zero, $zero, N` stands for an instruction that the assembler lacks, and `N` seeds its choice.
 const STAND_IN: u32 = 0x3400_0000;
 
@@ -100,19 +102,26 @@ impl Generator<'_> {
     }
 }
 
-pub fn convert(image: &mut Image, byte_order: ByteOrder) {
+pub fn add_release2(image: &mut Image, instruction_set: InstructionSet) -> &mut MipsProgram {
     let Program::Mips(program) = &mut image.program else { unreachable!("the program is MIPS") };
+    program.settings.gnu = instruction_set == InstructionSet::Gnu;
+    let rows = TABLE.iter().filter(|row| Extended::decode(row.pattern, instruction_set).is_some());
+    let (alone, in_place): (Vec<&Row>, Vec<&Row>) = rows.partition(|row| can_stand_alone(row));
     for (word, index) in program.text.iter_mut().flat_map(|segment| &mut segment.contents).zip(0..) {
         let mut dice = Dice::new(u64::from(*word));
         if *word >> 16 == STAND_IN >> 16 {
-            let rows: Vec<&Row> = TABLE.iter().filter(|row| can_stand_alone(row)).collect();
-            *word = instance(dice.pick(&rows), &mut dice);
+            *word = instance(dice.pick(&alone), &mut dice);
         } else if let Some(plain) = Instruction::decode(*word).filter(|_| index % 3 == 0)
-            && let Some(row) = TABLE.iter().find(|row| row.like == plain.op && !can_stand_alone(row))
+            && let Some(row) = in_place.iter().find(|row| row.like == plain.op)
         {
             *word |= row.pattern;
         }
     }
+    program
+}
+
+pub fn convert(image: &mut Image, byte_order: ByteOrder) {
+    let program = add_release2(image, InstructionSet::Release2);
     let mapping = |first, last, is_writable: bool| Mapping {
         region: Region { first, last },
         is_writable,

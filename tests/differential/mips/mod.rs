@@ -28,6 +28,7 @@ struct Generator<'a> {
     delayed: bool,
     self_modifying: bool,
     is_executable: bool,
+    is_gnu: bool,
     /// The procedure being written, which calls only later ones; 0 is the main program.
     procedure: i32,
     called: [bool; PROCEDURES as usize + 1],
@@ -50,17 +51,17 @@ macro_rules! emit {
 use emit;
 
 pub fn generate(dice: &mut Dice) -> String {
-    write(dice, false)
+    write(dice, false, false)
 }
 
-/// As [`generate`], but one in four is for [`executable::convert`].
+/// As [`generate`], but one in four is for [`executable::convert`], and some for [`executable::add_release2`].
 pub fn generate_either(dice: &mut Dice) -> String {
-    let is_executable = dice.one_in(4);
-    write(dice, is_executable)
+    let kind = dice.between(0, 11);
+    write(dice, kind < 3, kind == 3)
 }
 
-fn write(dice: &mut Dice, is_executable: bool) -> String {
-    let delayed = is_executable || dice.one_in(8);
+fn write(dice: &mut Dice, is_executable: bool, is_gnu: bool) -> String {
+    let delayed = is_executable || is_gnu || dice.one_in(8);
     let [self_modifying, has_handler, is_compact] = [24, 6, 20].map(|odds| !is_executable && dice.one_in(odds));
     let handles_signals = is_executable && dice.one_in(3);
     let layout = if is_compact { dice.pick(&["compact-data", "compact-text"]) } else { "default" };
@@ -77,6 +78,7 @@ fn write(dice: &mut Dice, is_executable: bool) -> String {
         delayed,
         self_modifying,
         is_executable,
+        is_gnu,
         procedure: 0,
         called: Default::default(),
         loop_depth: 0,
@@ -88,6 +90,7 @@ fn write(dice: &mut Dice, is_executable: bool) -> String {
             .join(" ");
     emit!(generator, "# mariner: --memory-config {layout} {flags}");
     emit!(generator, "{}", switch(is_executable, executable::MARK));
+    emit!(generator, "{}", switch(is_gnu, executable::GNU));
     if is_executable && generator.dice.one_in(2) {
         emit!(generator, "{}", executable::BIG_ENDIAN);
     }
@@ -173,7 +176,7 @@ impl Generator<'_> {
             110..=111 if self.is_executable => self.position_independent(),
             110..=113 => self.neighbours(),
             97..=99 | 105.. if self.is_executable => self.linux_call(),
-            40..=52 if self.is_executable => self.release2(),
+            40..=52 if self.is_executable || self.is_gnu => self.release2(),
             0..=11 if self.loop_depth < 3 => self.counted_loop(),
             0..=19 => self.conditional(),
             20..=21 => self.jump_table(),

@@ -21,7 +21,8 @@ fn unreadable(path: &Path, cause: ReadError) -> Problem {
 /// The files to assemble, and how. `root` is the submission's file or folder.
 fn program(suite: &Suite, driver: Option<&PathBuf>, root: &Path) -> Result<(Vec<PathBuf>, Options), Problem> {
     let files = driver.into_iter().chain(&own_files(suite, root)?).chain(&suite.with).cloned().collect();
-    Ok((files, Options { confine_to: Some(vec![root.to_owned()]), ..suite.options.clone() }))
+    let is_only_called = suite.cases_of(driver).all(|(_, case)| case.calls.iter().all(|call| call.routine.is_some()));
+    Ok((files, Options { confine_to: Some(vec![root.to_owned()]), is_only_called, ..suite.options.clone() }))
 }
 
 /// Its labels, whether or not it assembles. `None` if it has no source to read.

@@ -220,7 +220,10 @@ impl Frames {
                 caller.returned |= RegisterSet::of(register);
                 continue;
             }
-            let is_kept = !is_changed && (ARGUMENTS.contains(register) || callee.reloaded.contains(register));
+            // A compiler keeps a value in any register that it knows the callee never to write.
+            let is_spared = machine.settings.gnu && !callee.touched.contains(register);
+            let is_kept =
+                !is_changed && (is_spared || ARGUMENTS.contains(register) || callee.reloaded.contains(register));
             if is_callers && !is_kept && !matches!(shadow.get(register), Tag::Junk(_)) {
                 let changed_at = callee.first_writes[register.index()].filter(|_| is_changed);
                 shadow.set(register, Tag::Junk(Junk::Clobbered { register, call, changed_at }));

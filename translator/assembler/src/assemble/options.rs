@@ -67,6 +67,9 @@ pub struct Options {
     /// As in SPIM, a label that is not defined is no error. A statement that uses one is left out of the text.
     #[arg(skip)]
     pub allows_undefined: bool,
+    /// The program is never started, so it needs no `main`.
+    #[arg(skip)]
+    pub is_only_called: bool,
     /// The only files, and folders of files, that `.include` and `project` may reach.
     #[arg(skip)]
     pub confine_to: Option<Vec<PathBuf>>,

@@ -124,7 +124,7 @@ impl Assembler<'_, '_> {
         }
         let mains = self.labels.all().iter().filter(|it| it.symbol.name == "main" && in_text(it.symbol.address));
         let Some(main) = mains.min_by_key(|label| !label.symbol.global) else {
-            if self.options.has_spim_forms() && !self.diagnostics.has_errors() {
+            if self.options.has_spim_forms() && !self.options.is_only_called && !self.diagnostics.has_errors() {
                 self.diagnostics.push(Problem::NoMain, None, Vec::new());
             }
             return start;
