@@ -24,7 +24,7 @@ fn a_delay_slot_is_the_sources_after_noreorder_and_never_lost_in_silence() {
 
 #[test]
 fn numeric_labels_sections_and_data_are_gnus() {
-    let source = ".section .rodata.str,\"aMS\",@progbits,1\n$LC0: .ascii \"\\101\\x42\\\\\"\n.previous\n\
+    let source = ".section .rodata.str,\"aMS\",@progbits,1\n$LC0: .asciz \"\\101\\x42\\\\\"\n.previous\n\
         .section .debug_info\n.uleb128 $unknown\n.data\n.byte 1\n.p2align 3\nwide: .8byte -0x100000002\n.2byte 010\n.text\n\
         main: li $t0, 2\n1: lui $t1, %hi(wide+8)\nlh $t1, %lo(wide+8)($t1)\nb 1f\nli $t0, 99\n\
         1: addiu $t0, $t0, -1\nbgtz $t0, 1b\nla $a0, $LC0\nli $v0, 4\nsyscall\nlw $a0, wide+4\nmul $a0, $a0, $t1\n";
