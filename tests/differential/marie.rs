@@ -108,6 +108,7 @@ impl Generator<'_> {
         let (source, variable, pointer) = (self.source(), self.dice.pick(&VARIABLES), self.dice.pick(&POINTERS));
         let line = match self.dice.between(if self.budget > 0 { 0 } else { 6 }, 24) {
             0..=2 => return self.counted_loop(),
+            3 if self.dice.one_in(3) => return self.sweep_to_edge(),
             3 => return self.sweep(),
             4..=5 => return self.conditional(),
             6..=7 => return self.patch(),
@@ -169,6 +170,18 @@ impl Generator<'_> {
             false => format!("{test}; Jump {end}; {work}; Jump {top}"),
         };
         self.emit(&format!("{top}, {turn}; {end}, Load a"));
+    }
+
+    /// A pointer whose last store is within a word of the end of memory, on either side.
+    fn sweep_to_edge(&mut self) {
+        let trips = self.dice.between(2, 9);
+        let start = 0x1000 - trips + self.dice.between(-1, 2);
+        let [start, trips, pointer, counter] =
+            [&format!("HEX {start:05X}"), &format!("DEC {trips}"), "HEX 0", "DEC 0"].map(|it| self.word(it));
+        let top = self.label();
+        self.emit(&format!("Load {trips}; Store {counter}; Load {start}; Store {pointer}"));
+        self.emit(&format!("{top}, Load {counter}; StoreI {pointer}; Load {pointer}; Add one; Store {pointer}"));
+        self.emit(&format!("Load {counter}; Subt one; Store {counter}; Skipcond 400; Jump {top}"));
     }
 
     /// The textbook's array walk, or an instruction made up in an empty word.
