@@ -60,12 +60,12 @@ for (const [name, options] of Object.entries(SCREENS)) {
 }
 
 test("the keyboard alone is enough", BOTH, async ({ student, page }) => {
-  const tabTo = async (name: RegExp): Promise<void> => {
+  const tabTo = async (name: RegExp, key = "Tab"): Promise<void> => {
     const focused = () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
     for (let presses = 0; !name.test((await focused()) ?? ""); presses++) {
       expect(presses).toBeLessThan(40);
       await page.keyboard.press("Escape");
-      await page.keyboard.press("Tab");
+      await page.keyboard.press(key);
     }
   };
   await student.open("li $t0, 1\nmove $a0, $at\nli $v0, 1\nsyscall");
@@ -82,7 +82,7 @@ test("the keyboard alone is enough", BOTH, async ({ student, page }) => {
   await page.keyboard.press("F7");
   await expect(student.value("$a0")).toHaveText("0");
 
-  await tabTo(/^Examples$/);
+  await tabTo(/^Examples$/, "Shift+Tab");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("button", { name: /^Hello/ })).toBeFocused();
   for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);

@@ -35,6 +35,11 @@ test("a breakpoint moves with its line, and lasts through a reload", BOTH, async
   await student.press("Run");
   await expect(student.status).toHaveText("Paused at a breakpoint");
   await expect(student.nextLine).toHaveText("li $t1, 2");
+
+  // Also when the address does not name the program.
+  await student.visit("./");
+  await student.press("Run");
+  await expect(student.nextLine).toHaveText("li $t1, 2");
 });
 
 test("registers, words, bytes and floats can be edited", async ({ student, page }) => {

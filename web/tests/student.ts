@@ -55,9 +55,26 @@ export class Student {
 
   /** The file that Ctrl+S gives. */
   async save(): Promise<Buffer> {
+    if (this.page.context().browser()?.browserType().name() === "firefox") return this.#savedBlob();
     const download = this.page.waitForEvent("download");
     await this.page.keyboard.press("Control+s");
     return readFileSync(await (await download).path());
+  }
+
+  /** Firefox gives the download of a blob no id, so Playwright does not tell of it. */
+  async #savedBlob(): Promise<Buffer> {
+    const caught = await this.page.evaluateHandle(() => {
+      const [create, blobs] = [URL.createObjectURL.bind(URL), [] as Blob[]];
+      URL.createObjectURL = (blob) => {
+        blobs.push(blob as Blob);
+        return create(blob);
+      };
+      return blobs;
+    });
+    await this.page.keyboard.press("Control+s");
+    return Buffer.from(
+      await caught.evaluate(async (blobs) => [...new Uint8Array(await new Blob(blobs).arrayBuffer())]),
+    );
   }
 
   /** Opens the program in a second tab, once it has been saved. */

@@ -12,8 +12,9 @@ impl Generator<'_> {
     fn guarded_sum(&mut self) {
         let (value, over) = (self.dice.pick(&["$t0", "$t1", "$a1"]), self.label());
         emit!(self, "li $t9, {}; sw $t9, far; sb $zero, 40($s3); lw {value}, far", self.dice.pick(&EDGES));
-        let (test, step) = self.dice.pick(&[("bgtz", 9), ("bltz", -9), ("bgez", 0x7fff), ("bltz", 9)]);
-        emit!(self, "{test} {value}, {over}; nop; addi {value}, {value}, {step}; {over}:");
+        // Range analysis learns nothing from this test, so the check stays.
+        emit!(self, "srl $t8, {value}, 30; bnez $t8, {over}; nop");
+        emit!(self, "addi {value}, {value}, {}; {over}:", self.dice.pick(&[9, -9]));
         self.observe(value);
     }
 

@@ -17,7 +17,7 @@ import type { Place } from "../machine/protocol";
 import { idOf } from "../programs/program";
 import { difference, plain } from "../programs/text";
 import { activeFile, fileNamed, setText, workspace } from "../programs/workspace";
-import { breakpoints, keepBreakpoints, recallBreakpoints, setBreakpoints } from "../run/breakpoints";
+import { breakpoints, setBreakpoints } from "../run/breakpoints";
 import { analysis, destination, isBlur, isLowerTall, isStale, speed, view } from "../run/state";
 import { assistance, diagnosticsIn } from "./assistance";
 import { breakpointLines, margin } from "./breakpoints";
@@ -66,7 +66,7 @@ export class Editor {
   readonly #editor = new EditorView();
   /** Of the files that are not showing, by their ids. */
   readonly #states = new Map<string, { state: EditorState; scroll: ReturnType<EditorView["scrollSnapshot"]> }>();
-  #showing = { id: "", fileId: "", name: "", address: "" };
+  #showing = { id: "", fileId: "", name: "" };
   /** What the marks were last made from. */
   #marked = "";
   #stop = "";
@@ -91,10 +91,7 @@ export class Editor {
     const file = fileNamed(name);
     const [fileId, text] = [file ? idOf(file) : name, file && "text" in file ? plain(file.text) : ""];
     const old = this.#showing;
-    this.#showing = { id, fileId, name, address: location.hash };
-    // A program gets another address when it is first saved.
-    if (id !== old.id) recallBreakpoints();
-    else if (location.hash !== old.address) keepBreakpoints();
+    this.#showing = { id, fileId, name };
     const isOther = id !== old.id || fileId !== old.fileId;
     if (isOther) {
       this.#states.set(old.fileId, { state: editor.state, scroll: editor.scrollSnapshot() });

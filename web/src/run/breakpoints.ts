@@ -1,6 +1,6 @@
-// The breakpoints of the open program, kept under the page's address so that they last through a reload.
+// The breakpoints of the open program, kept in storage so that they last through a reload.
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import * as v from "valibot";
 import type { Line } from "../machine/protocol";
 import { idOf } from "../programs/program";
@@ -11,10 +11,22 @@ const schema = v.array(v.tuple([v.string(), v.array(v.pipe(v.number(), v.integer
 /** Line numbers, by the file's id. */
 export const breakpoints = signal(new Map<string, number[]>());
 
-/** A link is long, but ends in a checksum. */
-const key = (): string => `mariner:breakpoints:${location.hash.slice(-40)}`;
+/** A program that is not saved is known by its address. A link is long, but ends in a checksum. */
+function key(): string {
+  const { id, revisions } = workspace.peek();
+  return `mariner:breakpoints:${revisions.length > 0 ? id : location.hash.slice(-40)}`;
+}
 
-export function recallBreakpoints(): void {
+let owner = { id: "", key: "" };
+
+effect(() => {
+  const old = owner;
+  owner = { id: workspace.value.id, key: key() };
+  if (owner.id !== old.id) recallBreakpoints();
+  else if (owner.key !== old.key) keepBreakpoints();
+});
+
+function recallBreakpoints(): void {
   try {
     breakpoints.value = new Map(v.parse(schema, JSON.parse(localStorage.getItem(key()) ?? "[]")));
   } catch {
@@ -22,8 +34,8 @@ export function recallBreakpoints(): void {
   }
 }
 
-export function keepBreakpoints(): void {
-  const all = [...breakpoints.value].filter(([, lines]) => lines.length > 0);
+function keepBreakpoints(): void {
+  const all = [...breakpoints.peek()].filter(([, lines]) => lines.length > 0);
   try {
     if (all.length > 0) localStorage.setItem(key(), JSON.stringify(all));
     else localStorage.removeItem(key());
