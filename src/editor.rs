@@ -1,6 +1,7 @@
 //! `mariner lsp` and `mariner dap`, which an editor starts.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser};
@@ -27,15 +28,15 @@ impl Lsp {
 
 #[derive(Args)]
 pub struct Dap {
-    /// Relay this terminal to the adapter at a port
+    /// Relay this terminal to the adapter that wrote the file
     #[arg(long, hide = true)]
-    terminal: Option<u16>,
+    terminal: Option<PathBuf>,
 }
 
 impl Dap {
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
         match self.terminal {
-            Some(port) => dap::relay(port).map_err(|error| fail(format_args!("cannot reach the debugger: {error}")))?,
+            Some(file) => dap::relay(&file).map_err(|error| fail(format_args!("cannot reach the debugger: {error}")))?,
             None => dap::serve(prepare),
         }
         Ok(ExitCode::SUCCESS)

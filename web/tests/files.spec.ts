@@ -35,7 +35,8 @@ test(
     await student.choose(/^Encoding/, "GBK");
     await expect(student.editor).toHaveText("# 中文");
     expect(await student.save()).toEqual(bytes);
-    await student.editor.fill("# 中🎲");
+    await student.editor.press("Control+a");
+    await page.keyboard.insertText("# 中🎲");
     await expect(page.locator(".advice")).toContainText("has no “🎲”");
     expect((await student.save()).toString()).toBe("# 中🎲");
   },

@@ -128,10 +128,8 @@ fn the_program_talks_through_the_editors_terminal() {
     let mut debugger = Debugger::launch("a.asm", source, json!({"console": "integratedTerminal"}));
     let asked = debugger.adapter.receive(|message| message["command"] == "runInTerminal")["arguments"].take();
     let words = Vec::from_iter(asked["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()));
-    let variables = asked["env"].as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap()));
-    let mut terminal = Process::start(
-        Command::new(words[0]).args(&words[1..]).envs(variables).stdin(Stdio::piped()).stdout(Stdio::piped()),
-    );
+    let mut terminal =
+        Process::start(Command::new(words[0]).args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()));
     terminal.stdin.take().unwrap().write_all(b"21\n").unwrap();
     debugger.adapter.event("initialized");
     debugger.ask("configurationDone", json!({}));

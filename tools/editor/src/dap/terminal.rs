@@ -1,18 +1,19 @@
 //! Puts the program's input and output in the editor's terminal.
 //!
 //! The editor runs a second mariner there, which relays both to the adapter through a port of this machine. Any user
-//! could connect to that, so the relay first sends a key that only it was given.
+//! could connect to that, so the relay first sends a key. It reads both from a private file, since a command's arguments
+//! are public and Helix drops its environment.
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::client::{Client, Incoming};
 
-const KEY_VARIABLE: &str = "MARINER_TERMINAL_KEY";
 /// The editor may have to start a shell first.
 const PATIENCE: Duration = Duration::from_secs(30);
 const TICK: Duration = Duration::from_millis(10);
@@ -23,16 +24,11 @@ pub(super) fn open(client: &mut Client) -> Option<TcpStream> {
     listener.set_nonblocking(true).ok()?;
     // The standard library draws its hashers' keys from the system.
     let key: String = [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(()))).concat();
-    let command = json!([
-        std::env::current_exe().ok()?.to_str()?,
-        "dap",
-        "--terminal",
-        listener.local_addr().ok()?.port().to_string()
-    ]);
-    let asked = json!({
-        "kind": "integrated", "title": "mariner", "cwd": std::env::current_dir().ok()?.to_str()?,
-        "args": command, "env": {KEY_VARIABLE: key}
-    });
+    let mut invitation = tempfile::NamedTempFile::new().ok()?;
+    write!(invitation, "{} {key}", listener.local_addr().ok()?.port()).ok()?;
+    let (mariner, folder) = (std::env::current_exe().ok()?, std::env::current_dir().ok()?);
+    let command = [mariner.to_str()?, "dap", "--terminal", invitation.path().to_str()?];
+    let asked = json!({"kind": "integrated", "title": "mariner", "cwd": folder.to_str()?, "args": command});
     client.outbox.send("request", json!({"command": "runInTerminal", "arguments": asked}));
     let start = Instant::now();
     let stream = loop {
@@ -66,9 +62,12 @@ fn with_key(mut stream: TcpStream, key: &str) -> Option<TcpStream> {
 }
 
 /// The terminal's side. It ends when the adapter does.
-pub fn relay(port: u16) -> io::Result<()> {
+pub fn relay(invitation: &Path) -> io::Result<()> {
+    let text = std::fs::read_to_string(invitation)?;
+    let parsed = text.split_once(' ').and_then(|(port, key)| Some((port.parse::<u16>().ok()?, key)));
+    let (port, key) = parsed.ok_or(io::ErrorKind::InvalidData)?;
     let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
-    stream.write_all(std::env::var(KEY_VARIABLE).unwrap_or_default().as_bytes())?;
+    stream.write_all(key.as_bytes())?;
     let mut typed = stream.try_clone()?;
     std::thread::spawn(move || io::copy(&mut io::stdin(), &mut typed).and_then(|_| typed.shutdown(Shutdown::Write)));
     let (mut buffer, mut output) = ([0; 4096], io::stdout());
