@@ -36,7 +36,9 @@ pub struct Dap {
 impl Dap {
     pub fn execute(self) -> Result<ExitCode, ExitCode> {
         match self.terminal {
-            Some(file) => dap::relay(&file).map_err(|error| fail(format_args!("cannot reach the debugger: {error}")))?,
+            Some(file) => {
+                dap::relay(&file).map_err(|error| fail(format_args!("cannot reach the debugger: {error}")))?
+            }
             None => dap::serve(prepare),
         }
         Ok(ExitCode::SUCCESS)

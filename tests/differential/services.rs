@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use mariner_runtime::host::Sandbox;
 use mariner_runtime::image::{Address, MipsProgram, MipsSettings};
-use mariner_runtime::mips::{Machine, Register, RegisterSet, syscall_effects_under};
+use mariner_runtime::mips::{Machine, Register, RegisterSet, syscall_effects};
 use mariner_runtime::{Ending, Host, Interruption};
 
 const TEXT: u32 = 0x1001_0000;
@@ -70,7 +70,7 @@ fn perform(
 fn each_service_reads_and_writes_what_its_row_says() {
     for (spim, number) in [false, true].into_iter().flat_map(|spim| (0..70).map(move |number| (spim, number))) {
         let (settings, name) = (MipsSettings { spim, ..MipsSettings::default() }, format!("{number}, spim: {spim}"));
-        let row = syscall_effects_under(settings, number);
+        let row = syscall_effects(settings, number);
         // Translated code spills what a service may write too, so that one which fails leaves it right.
         let unread: RegisterSet = Register::all().collect::<RegisterSet>() - row.registers.reads - row.registers.writes;
         let (mut written, mut wrote_memory) = (RegisterSet::EMPTY, false);

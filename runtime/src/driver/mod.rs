@@ -123,7 +123,6 @@ pub trait Pacer {
 
 /// Why [`Driver::run_for`] came back.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Stop {
     Ended(Ending),
     /// The steps that were asked for are done, or the engine asked for a pause.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Address, ByteOrder, Segment};
-use crate::mips::layout::Region;
+use crate::image::layout::Region;
 
 /// One of the file's segments in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]

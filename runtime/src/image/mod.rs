@@ -4,6 +4,7 @@ mod bulk;
 mod byte_order;
 mod executable;
 mod fingerprint;
+pub mod layout;
 mod source_map;
 mod symbols;
 mod text;
@@ -18,9 +19,7 @@ pub use text::Text;
 
 use serde::{Deserialize, Serialize};
 
-use crate::marie::IoMode;
-use crate::mips::MemoryConfig;
-use crate::mips::release2::InstructionSet;
+use self::layout::MemoryConfig;
 
 /// A guest address: of a byte in MIPS, of a word in MARIE.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +29,28 @@ impl Address {
     pub const fn offset(self, by: i32) -> Self {
         Self(self.0.wrapping_add_signed(by))
     }
+}
+
+/// Which MIPS words are instructions, and what they mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InstructionSet {
+    #[default]
+    Mars,
+    /// For source under `--gnu`: all of MARS's as MARS has them, and those of release 2 that need nothing of a kernel.
+    Gnu,
+    /// For executables: as the architecture's manual has them.
+    Release2,
+}
+
+/// How MARIE's Input reads a word and its Output prints one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum IoMode {
+    #[default]
+    Dec,
+    Hex,
+    Oct,
+    Bin,
+    Char,
 }
 
 /// What runs depends on `program` alone. Symbols are hints to the translator, and serve messages.

@@ -33,10 +33,6 @@ pub fn registers_written() -> RegisterSet {
     [Register::V0, Register::A3].into_iter().collect()
 }
 
-pub fn is_exit(number: u32) -> bool {
-    matches!(kernel::Number::of(number), Some(kernel::Number::exit | kernel::Number::exit_group))
-}
-
 /// What the processor and the kernel keep for the thread beside its registers. Translated code shares it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]

@@ -1,7 +1,5 @@
 //! The MARIE machine, as MARIE.js 2.1 defines it.
 
-use serde::{Deserialize, Serialize};
-
 pub mod instruction;
 mod io;
 mod machine;
@@ -9,19 +7,10 @@ mod machine;
 pub use instruction::{Instruction, Op};
 pub use machine::Machine;
 
+pub use crate::image::IoMode;
+
 /// How many words memory holds.
 pub const MEMORY_WORDS: usize = 4096;
 
 /// The bits of a word that make an address.
 pub const ADDRESS_MASK: u16 = 0x0fff;
-
-/// How Input reads a word and Output prints one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum IoMode {
-    #[default]
-    Dec,
-    Hex,
-    Oct,
-    Bin,
-    Char,
-}

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use super::absent::Lookout;
 use super::device::Device;
 use super::exception::Control;
-use super::layout::SPIM_HEAP_START;
 use super::processor::dereference_to_processor;
 use super::syscall::Streams;
 use super::text::Text;
 use super::{Lab, Layout, Memory, Processor, Register};
 use crate::host::Peripherals;
+use crate::image::layout::SPIM_HEAP_START;
 use crate::image::{Address, MipsProgram, MipsSettings};
 use crate::{Host, Interruption};
 

@@ -1,7 +1,7 @@
 //! The regions that loads and stores may use. Text is not among them.
 
-use super::layout::{Layout, Region};
 use crate::image::Address;
+use crate::image::layout::{Layout, Region};
 use crate::platform::memory::Reservation;
 
 /// Where the store marks begin: a byte for each word of memory, which a store to that word sets to 1, as in a garbage

@@ -1,7 +1,7 @@
 //! A text region: its words, each decoded when it is first run.
 
 use super::decoded::Decoded;
-use super::layout::Region;
+use crate::image::layout::Region;
 use crate::image::{Address, MipsProgram};
 
 pub(super) struct Text {

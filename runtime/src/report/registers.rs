@@ -28,7 +28,7 @@ fn read_by_statement(image: &Image, machine: &Machine, pc: Address) -> RegisterS
     let (mut read, mut written) = (RegisterSet::EMPTY, RegisterSet::EMPTY);
     for instruction in statement(image, pc).filter_map(|pc| instruction_at(machine, pc)) {
         let effects = match instruction.op {
-            Op::Syscall => syscall_effects(machine.get(Register::V0)).registers,
+            Op::Syscall => syscall_effects(machine.settings, machine.get(Register::V0)).registers,
             _ => instruction.effects(),
         };
         // What a pseudo-instruction passes from one of its words to the next is not the author's concern.
@@ -57,7 +57,7 @@ fn told_by(fault: &Fault, machine: &Machine, pc: Address) -> Option<Vec<(Registe
 }
 
 fn read_by_service(machine: &Machine) -> RegisterSet {
-    syscall_effects(machine.get(Register::V0)).registers.reads
+    syscall_effects(machine.settings, machine.get(Register::V0)).registers.reads
 }
 
 /// The index of `label($index)`, for which the assembler makes `$at` with `lui` and `addu`.

@@ -1,7 +1,7 @@
 //! Turns a generated program into a compiled executable's image, with release 2's instructions among its words.
 
+use mariner_runtime::image::layout::Region;
 use mariner_runtime::image::{ByteOrder, Executable, Image, Mapping, MipsProgram, Program};
-use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::operand::Operand;
 use mariner_runtime::mips::release2::{Added, Extended, InstructionSet, Meaning, Row, TABLE};
 use mariner_runtime::mips::{Instruction, Op};

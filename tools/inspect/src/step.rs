@@ -4,7 +4,7 @@ use mariner_runtime::image::{Address, Image};
 use mariner_runtime::mips::instruction::Effects;
 use mariner_runtime::mips::operand::{Field, Operand};
 use mariner_runtime::mips::release2::{Added, Extended};
-use mariner_runtime::mips::{Instruction, MemoryAccess, Op, Register, Service, syscall_effects_under};
+use mariner_runtime::mips::{Instruction, MemoryAccess, Op, Register, Service, syscall_effects};
 use mariner_runtime::report::{label_of, show_address, show_value};
 use mariner_runtime::{Access, Ending, Machine, java, linux, marie, mips};
 use rustc_hash::FxHashMap;
@@ -265,7 +265,7 @@ pub(super) fn marie_target(machine: &marie::Machine, instruction: marie::Instruc
 
 /// The registers that the next syscall uses.
 pub(super) fn syscall_registers(machine: &mips::Machine) -> Effects {
-    syscall_effects_under(machine.settings, machine.get(Register::V0)).registers
+    syscall_effects(machine.settings, machine.get(Register::V0)).registers
 }
 
 /// The register that points to the buffer which the next syscall fills, and the most bytes that it may store there.

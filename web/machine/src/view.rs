@@ -4,9 +4,9 @@ use mariner_assembler::listing::{disassemble_marie, disassemble_mips};
 use mariner_display::{Bitmap, Panel, stray, video};
 use mariner_inspect::cache::{Blame, Block, Cache, Counts};
 use mariner_inspect::debug::{Declared, Part, Session, Storage, Transfer};
+use mariner_runtime::image::layout::Region;
 use mariner_runtime::image::{Address, Image, Program, Span};
 use mariner_runtime::marie::IoMode;
-use mariner_runtime::mips::layout::Region;
 use mariner_runtime::mips::{Register, Service};
 use mariner_runtime::{Machine, java, marie, report};
 

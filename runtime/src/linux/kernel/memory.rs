@@ -6,9 +6,9 @@ use super::descriptors::{Description, Kind};
 use super::errno::{EACCES, EEXIST, EFAULT, EINVAL, ENODEV, ENOMEM, EPERM};
 use super::limits::{RLIMIT_AS, RLIMIT_DATA, RLIMIT_STACK};
 use super::{Call, Kernel, Outcome};
+use crate::image::layout::Region;
 use crate::image::{Address, Executable};
 use crate::linux::pages::{EXECUTE, FILE, LOADED, PAGE_BYTES, READ, RIGHTS, SHARED, WRITE};
-use crate::mips::layout::Region;
 use crate::platform::memory::page_bytes;
 
 /// The stack that every process starts with: eight megabytes as on Linux, and one for the arguments.

@@ -7,6 +7,7 @@ mod table;
 
 use std::ops::Deref;
 
+pub use crate::image::InstructionSet;
 pub use table::{Added, Meaning, Row, TABLE};
 
 use super::instruction::{Effects, effects_of};
@@ -26,17 +27,6 @@ pub const STATUS_BITS: u32 = 0x0103_ffff;
 /// What `c.cond.s` and `c.cond.d` test, by the word's lowest four bits.
 pub const FLOAT_CONDITIONS: [&str; 16] =
     ["f", "un", "eq", "ueq", "olt", "ult", "ole", "ule", "sf", "ngle", "seq", "ngl", "lt", "nge", "le", "ngt"];
-
-/// Which words are instructions, and what they mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum InstructionSet {
-    #[default]
-    Mars,
-    /// For source under `--gnu`: all of MARS's as MARS has them, and those of release 2 that need nothing of a kernel.
-    Gnu,
-    /// For executables: as the architecture's manual has them.
-    Release2,
-}
 
 /// The result of an operation on general registers alone, and the field that names its register.
 #[inline(always)]

@@ -10,7 +10,7 @@ mod table;
 use std::time::Duration;
 
 pub(super) use random::Streams;
-pub use table::{Service, SyscallEffects, syscall_effects, syscall_effects_under};
+pub use table::{Service, SyscallEffects, syscall_effects};
 
 use super::{Machine, Register};
 use crate::host::{Note, Video};

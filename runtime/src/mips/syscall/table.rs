@@ -106,23 +106,15 @@ impl Service {
     }
 }
 
-/// The effects of MARS's service of that number. An unknown one only reads `$v0`, and faults.
-pub fn syscall_effects(service: u32) -> SyscallEffects {
+/// The effects of the service of that number. An unknown one only reads `$v0`, and faults.
+pub fn syscall_effects(settings: MipsSettings, service: u32) -> SyscallEffects {
     let (reads, writes, also) = Service::from_number(service).map_or((&[][..], &[][..], Also::Nothing), Service::row);
-    let writes: RegisterSet = writes.iter().copied().collect();
+    let gives_status = settings.spim && service == Service::Close as u32;
+    let writes: RegisterSet = writes.iter().copied().chain(gives_status.then_some(V0)).collect();
     SyscallEffects {
         registers: Effects { reads: reads.iter().copied().chain([V0]).collect(), writes, overwrites: writes },
         reads_memory: matches!(also, Also::Reads | Also::ReadsAndWrites),
         writes_memory: matches!(also, Also::Writes | Also::ReadsAndWrites),
         exits: also == Also::Exits,
     }
-}
-
-/// As [`syscall_effects`], in the dialect that `settings` choose.
-pub fn syscall_effects_under(settings: MipsSettings, service: u32) -> SyscallEffects {
-    let mut effects = syscall_effects(service);
-    if settings.spim && service == Service::Close as u32 {
-        (effects.registers.writes, effects.registers.overwrites) = (RegisterSet::of(V0), RegisterSet::of(V0));
-    }
-    effects
 }

@@ -1,7 +1,7 @@
 //! What the optimiser and lowering may assume of guest memory.
 
 use mariner_runtime::image::ByteOrder;
-use mariner_runtime::mips::layout::Region;
+use mariner_runtime::image::layout::Region;
 
 use super::Area;
 

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
-use mariner_runtime::mips::layout::Region;
+use mariner_runtime::image::layout::Region;
 
 use super::Lowering;
 use crate::ir::{Kind, PAGE_BITS, Span, Unary, Value};

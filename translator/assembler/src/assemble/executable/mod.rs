@@ -6,11 +6,11 @@ mod lines;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use mariner_runtime::image::layout::Region;
 use mariner_runtime::image::{
     Address, ByteOrder, Executable, FileId, Image, Mapping, Program, Segment, Symbol, SymbolKind, Symbols,
 };
 use mariner_runtime::linux::pages::PAGE_BYTES;
-use mariner_runtime::mips::layout::Region;
 use object::read::elf::{ElfFile32, FileHeader, ProgramHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind, elf};
 

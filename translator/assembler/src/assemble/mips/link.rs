@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mariner_runtime::image::layout::SPIM_HEAP_START;
 use mariner_runtime::image::{Address, MipsProgram, Program, Symbol, SymbolKind};
-use mariner_runtime::mips::layout::SPIM_HEAP_START;
 use mariner_runtime::mips::release2::{Extended, InstructionSet};
 
 use super::patch::{Part, Patch, Use, branch_distance};

@@ -3,9 +3,9 @@
 mod pointers;
 mod survey;
 
+use mariner_runtime::image::layout::Region;
 use mariner_runtime::image::{Address, Image, MarieProgram};
 use mariner_runtime::marie::{ADDRESS_MASK, Instruction, MEMORY_WORDS, Op};
-use mariner_runtime::mips::layout::Region;
 use mariner_runtime::native::ACCUMULATOR;
 
 use self::pointers::Pointer;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use mariner_runtime::Access as Direction;
+use mariner_runtime::image::layout::Region;
 use mariner_runtime::image::{Address, MipsProgram};
 use mariner_runtime::mips::STORE_MARKS;
-use mariner_runtime::mips::layout::Region;
 use mariner_runtime::native::MarkKind;
 
 use crate::ir::{Access, Area, Binary, Build, MemoryMap, PAGE_BITS, Span, Type, Unary, Value};

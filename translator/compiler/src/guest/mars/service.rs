@@ -3,7 +3,7 @@
 use mariner_runtime::image::{Address, MipsProgram};
 use mariner_runtime::mips::operand::Field;
 use mariner_runtime::mips::release2::Extended;
-use mariner_runtime::mips::{Op, Register, syscall_effects_under};
+use mariner_runtime::mips::{Op, Register, syscall_effects};
 
 use super::code::Code;
 use crate::ir::{MemoryUse, Variables};
@@ -24,7 +24,7 @@ pub struct Service {
 
 impl Service {
     pub fn numbered(number: u32, program: &MipsProgram) -> Self {
-        let effects = syscall_effects_under(program.settings, number);
+        let effects = syscall_effects(program.settings, number);
         let reading = if effects.reads_memory { MemoryUse::Reads } else { MemoryUse::None };
         Self {
             reads: effects.registers.reads.into(),
