@@ -103,6 +103,22 @@ fn may_reach_syscall(program: &MipsProgram, set_at: Address) -> bool {
     true
 }
 
+/// Whether the program asks for the time, or makes a syscall whose number is not plain to see.
+pub(crate) fn may_read_clock(image: &Image) -> bool {
+    let Program::Mips(program) = &image.program else { return false };
+    let mut is_number_plain = false;
+    let may_read = |(pc, word): (Address, u32)| {
+        let Some(instruction) = Instruction::decode(word) else { return false };
+        is_number_plain &= image.symbols.at(pc).is_none();
+        let was_plain = is_number_plain;
+        if instruction.op == Op::Syscall || instruction.effects().writes.contains(Register::V0) {
+            is_number_plain = service_set_by(word).is_some();
+        }
+        service_set_by(word) == Some(Service::Time) || (instruction.op == Op::Syscall && !was_plain)
+    };
+    program.settings.self_modifying || program.words().any(may_read)
+}
+
 /// Whether the source names the address of a keyboard word.
 pub fn names_keyboard(image: &Image) -> bool {
     let names = |text: String| text.contains("0xffff0000") || text.contains("0xffff0004");

@@ -38,7 +38,7 @@ fn read(input: &mut impl BufRead) -> Option<Result<Value, String>> {
 }
 
 /// A client that has gone also closes standard input, which ends the server.
-pub fn write(message: &Value) {
-    let (text, mut output) = (message.to_string(), io::stdout().lock());
+pub fn write(message: &impl serde::Serialize) {
+    let (text, mut output) = (serde_json::to_string(message).expect("a message is JSON"), io::stdout().lock());
     let _ = write!(output, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| output.flush());
 }

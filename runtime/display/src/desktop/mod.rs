@@ -95,6 +95,7 @@ fn drive_with_screen(
     }
     let session = Handle::attach(Arc::clone(&link), settings, machine, mode)?;
     session.lock().advises = true;
+    session.lock().may_read_clock = crate::detect::may_read_clock(image);
     let _keys = connect_input(&link, &session, settings, machine, mode);
     let mut serve = || {
         screen.serve(&link);

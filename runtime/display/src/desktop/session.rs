@@ -37,12 +37,19 @@ const FRAMES_OF_ANIMATION: u32 = 30;
 /// A speed at which MARIE's display can be watched.
 const MARIE_SPEED: u64 = 1000;
 
+/// Translated code runs a slice of the virtual clock in less time than it takes to stop at its end. So while nothing
+/// depends on the time, this many make one.
+const SLICES_AT_ONCE: u64 = 1000;
+
 pub(crate) struct Session {
     link: Arc<Link>,
     settings: Settings,
     /// Whether piped standard input is the keyboard.
     pub keys_are_piped: bool,
     pub has_step_limit: bool,
+    pub may_read_clock: bool,
+    /// Nothing depends on when the next slices end.
+    is_timeless: bool,
     pub frames: Frames,
     sound: Sound,
     script: KeyQueue,
@@ -72,6 +79,8 @@ impl Session {
             settings: settings.clone(),
             keys_are_piped: false,
             has_step_limit: false,
+            may_read_clock: true,
+            is_timeless: false,
             sound: Sound::new(settings.sound && machine.host().clock == Clock::Real, settings.audio.as_deref())?,
             script: presses.clone().collect(),
             keypad_script: presses.collect(),
@@ -90,7 +99,9 @@ impl Session {
     /// How many instructions the next slice has. On a virtual clock, that is 5 ms of them.
     pub fn slice(&self, clock: Clock, is_interpreted: bool) -> u64 {
         match (self.settings.speed, clock) {
-            (speed, Clock::Virtual(_)) => speed.unwrap_or(MARS_SPEED).div_ceil(200),
+            (speed, Clock::Virtual(_)) => {
+                speed.unwrap_or(MARS_SPEED).div_ceil(200) * if self.is_timeless { SLICES_AT_ONCE } else { 1 }
+            }
             (Some(speed), Clock::Real) => speed.div_ceil(1000).min(1_000_000),
             (None, Clock::Real) if is_interpreted => 20_000,
             (None, Clock::Real) => 1_000_000,
@@ -115,6 +126,7 @@ impl Session {
         if let Machine::Mips(machine) = &*machine {
             self.report_stray_drawing_when_due(machine);
         }
+        self.is_timeless = !is_idle && machine.steps() >= MARS_SPEED && !self.keeps_time();
         let clock = &mut machine.host_mut().clock;
         let cost = Duration::from_secs_f64(steps as f64 / self.settings.speed.unwrap_or(MARS_SPEED) as f64);
         if *clock != Clock::Real {
@@ -255,6 +267,14 @@ impl Session {
             self.has_advised_speed = true;
         }
         Moment::Delay
+    }
+
+    /// Whether the program, its keys or what is saved of it may depend on the time.
+    fn keeps_time(&self) -> bool {
+        let Settings { keys, record, audio, .. } = &self.settings;
+        let has_polled = self.frames.last(Moment::Poll).is_some();
+        let is_timed = keys.is_some() || record.is_some() || audio.is_some();
+        self.may_read_clock || has_polled || is_timed || self.settings.has_lab()
     }
 
     fn is_unpaced(&self, clock: Clock) -> bool {

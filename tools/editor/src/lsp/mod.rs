@@ -65,9 +65,13 @@ pub fn serve() -> bool {
 }
 
 fn send(message: Message) {
-    let mut message = json!(message);
-    message["jsonrpc"] = json!("2.0");
-    frames::write(&message);
+    #[derive(serde::Serialize)]
+    struct Versioned {
+        jsonrpc: &'static str,
+        #[serde(flatten)]
+        message: Message,
+    }
+    frames::write(&Versioned { jsonrpc: "2.0", message });
 }
 
 fn notify(method: &str, params: impl serde::Serialize) {
@@ -85,7 +89,7 @@ fn params<T: DeserializeOwned>(value: Value) -> Result<T, Failure> {
 impl Server {
     fn answer(&mut self, request: Request) -> Response {
         match self.result(&request.method, request.params) {
-            Ok(result) => Response::new_ok(request.id, result),
+            Ok(result) => Response { id: request.id, response_result: Ok(result) },
             Err((code, message)) => Response::new_err(request.id, code as i32, message),
         }
     }

@@ -180,6 +180,8 @@ pub enum Area {
     Frame,
     /// Proved to miss every word that the program names by a constant address.
     Unnamed,
+    /// The marks of stores, which no guest address reaches.
+    Marks,
 }
 
 /// A guest memory access at `root + offset`, which wraps at 32 bits. The root is the node's first argument.

@@ -88,6 +88,7 @@ impl Text<'_> {
             (access.signed, " signed"),
             (access.area == Area::Frame, " frame"),
             (access.area == Area::Unnamed, " unnamed"),
+            (access.area == Area::Marks, " marks"),
             (access.may_fault, " may_fault"),
             (access.no_wrap, " no_wrap"),
             (access.scales, " scales"),

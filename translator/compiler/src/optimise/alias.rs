@@ -11,10 +11,10 @@ pub struct Reference {
 }
 
 impl Reference {
-    /// Where `value` loads or stores, if it does.
+    /// Where `value` loads or stores in the guest's memory, if it does.
     pub fn of(function: &Function, value: Value) -> Option<Self> {
         let node = &function[value];
-        let access = node.kind.access()?;
+        let access = node.kind.access().filter(|access| access.area != Area::Marks)?;
         Some(Self { root: node.args[0], access, is_absolute: function.as_constant(node.args[0]).is_some() })
     }
 

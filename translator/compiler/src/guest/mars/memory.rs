@@ -67,5 +67,5 @@ pub fn check(
 fn mark_store(address: Value, bytes: u8, ir: &mut Builder) {
     let word = ir.binary_with(Binary::ShiftRight, address, 2);
     let (mark, ones) = (ir.binary_with(Binary::Add, word, STORE_MARKS.into()), ir.int(0x0101));
-    ir.store(mark, Access::new(0, bytes.div_ceil(4), Area::Unnamed), ones);
+    ir.store(mark, Access::new(0, bytes.div_ceil(4), Area::Marks), ones);
 }
