@@ -30,6 +30,7 @@ fn numeric_labels_sections_and_data_are_gnus() {
         1: addiu $t0, $t0, -1\nbgtz $t0, 1b\nla $a0, $LC0\nli $v0, 4\nsyscall\nlw $a0, wide+4\nmul $a0, $a0, $t1\n";
     assert_eq!(run("--gnu", &format!("{source}{PRINT}")), ("AB\\-16".into(), String::new()));
     assert!(run("", &format!("{source}{PRINT}")).1.contains("assembles with `--gnu`"));
+    assert!(run("--gnu", "main: b 1b\n1: jr $ra\n").1.contains("no label `1` in that direction"));
 }
 
 #[cfg(target_os = "linux")]

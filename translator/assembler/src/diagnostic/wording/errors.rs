@@ -37,6 +37,11 @@ pub fn words(problem: &Problem) -> Words {
 
         BadToken { text, typo } => tokens::bad_token(text, *typo),
 
+        UndefinedLabel { name, .. } if name.starts_with(|first: char| first.is_ascii_digit()) => {
+            let number = Safe(name.split('_').next().unwrap_or_default());
+            say(format!("there is no label `{number}` in that direction"))
+                .help(format!("`{number}b` means the last `{number}:` above, and `{number}f` the next below"))
+        }
         UndefinedLabel { name, near } => say(format!("there is no label `{}`", Safe(name)))
             .near_or(near, "check the spelling, and that the file that defines it is part of the program"),
         LocalToOtherFile { name, .. } => say(format!("the label `{}` belongs to another file", Safe(name)))
