@@ -41,7 +41,9 @@ impl Generator<'_> {
             1..=2 => emit!(self, "s.d $f0, doubles; s.d $f2, doubles + 8; s.d $f4, doubles + 16"),
             3 => emit!(self, "li $t8, 1; movf $t8, $zero, {}; addu $t6, $t6, $t8", self.dice.between(0, 1)),
             4 => {
-                let (test, over) = (self.dice.pick(&["bc1t", "bc1f"]), self.label());
+                let tests = ["bc1t", "bc1f", "bltzal $t6,", "bgezal $t6,"];
+                // Only the main program can spare `$ra`.
+                let (test, over) = (self.dice.pick(&tests[..if self.procedure == 0 { 4 } else { 2 }]), self.label());
                 emit!(self, "{test} {over}; addiu $t6, $t6, 3; addiu $t6, $t6, 5; {over}:");
             }
             _ => {
