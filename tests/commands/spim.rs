@@ -1,8 +1,6 @@
 //! `mariner spim`. Each standard output after the banner, and each status, is what Debian's SPIM 8.0 gave.
 
-use std::process::Command;
-
-use crate::support::{MARINER, Outcome, Scratch, outcome};
+use crate::support::{Outcome, Scratch};
 
 const SEVEN: &str = "li $a0, 7\nli $v0, 1\nsyscall\njr $ra\n";
 
@@ -76,9 +74,11 @@ fn flags_choose_the_handler_the_delay_slots_and_the_devices() {
 #[cfg(unix)]
 #[test]
 fn a_link_named_spim_prints_the_banner_that_a_script_supplies() {
+    use crate::support::{MARINER, outcome};
+
     let scratch = Scratch::with(&[("a.s", &format!("main: {SEVEN}"))]);
     std::os::unix::fs::symlink(MARINER, scratch.path("spim")).unwrap();
-    let mut command = Command::new(scratch.path("spim"));
+    let mut command = std::process::Command::new(scratch.path("spim"));
     command.arg("-f").arg(scratch.path("a.s")).env("MARINER_SPIM_BANNER", "one\ntwo\nLoaded: three");
     assert_eq!(outcome(&mut command, "").stdout, "one\ntwo\nLoaded: three\n7");
 }
