@@ -49,13 +49,16 @@ export async function analyse(): Promise<void> {
 /** Makes a new machine, and says whether the program assembled. */
 export async function load(): Promise<boolean> {
   const [{ program }, asked] = [workspace.value, revision];
-  const answer = await ask("load", {
+  const loading = ask("load", {
     source: sourceOf(program),
     args: program.arguments.split(/\s+/).filter(Boolean),
     cache: cacheShape(program.settings),
     seed: Math.floor(Math.random() * 2 ** 48),
     isWindow: true,
   });
+  // At once, so that no request to run can come between the two.
+  sendBreakpoints();
+  const answer = await loading;
   if (!answer || asked !== revision) return false;
   const old = loaded.value;
   if (answer.speed !== (old?.speed ?? null)) speed.value = answer.speed;
@@ -67,7 +70,6 @@ export async function load(): Promise<boolean> {
   if (heldKey != null) void ask("keypad", { key: heldKey });
   transcript.clear();
   for (const warning of answer.warnings) transcript.append("note", warning);
-  sendBreakpoints();
   await refresh();
   isStale.value = asked !== revision;
   return !isStale.value;
