@@ -279,7 +279,7 @@ impl<'a> Compiler<'a> {
         let name = match self.image.symbols.before(entry) {
             Some(label) if entry.0 - label.address.0 <= reach => label.name.clone(),
             Some(label) => format!("{}+{}", label.name, entry.0 - label.address.0),
-            None if !plan.is_called_on_a_guess && plan.is_first(unit) => "start".into(),
+            None if !plan.is_apart && plan.is_first(unit) => "start".into(),
             None => format!("at_{:x}", entry.0),
         };
         if unit.role == Role::Loop { format!("{name}.loop") } else { name }

@@ -284,6 +284,8 @@ pub enum Kind {
     Result(u8),
     /// Whether the host's stack is nearly used up, or a signal has arrived.
     PastStackLimit,
+    /// Whether a signal has arrived.
+    SignalDue,
     /// Notes that the native frame of the guest call at the address in its argument is being unwound.
     RecordCall,
 }

@@ -88,7 +88,7 @@ impl Verifier<'_> {
                 let is_here = self.definitions[node.args[0]].is_some_and(|(defined_in, _)| defined_in == block);
                 return require(is_call && is_here, "a result follows its call in one block");
             }
-            (Kind::PastStackLimit, []) | (Kind::RecordCall, [I32]) => true,
+            (Kind::PastStackLimit | Kind::SignalDue, []) | (Kind::RecordCall, [I32]) => true,
             _ => false,
         };
         require(is_well_typed, "the operands and the result have the types that the operation takes")

@@ -31,6 +31,7 @@ pub struct Builder<'a> {
     types: Vec<Type>,
     used: Variables,
     pub(super) calls_functions: bool,
+    pub(super) makes_tail_calls: bool,
     pub(super) exits: SharedExits,
     /// An instruction has left part of its work to a later one, so the state is not yet the guest's.
     pub is_inside_pair: bool,
@@ -158,6 +159,11 @@ impl Builder<'_> {
         self.switch_to(rest);
     }
 
+    /// Whether the step is of a procedure that has been inlined.
+    pub fn is_inlined(&self) -> bool {
+        self.function[self.place].caller.is_some()
+    }
+
     /// The steps of the guest block that is being lifted. They run in order, and control comes in only at the first.
     pub fn steps(&self) -> &[Address] {
         &self.plan.graph[self.number].steps
@@ -173,12 +179,18 @@ impl Builder<'_> {
     }
 
     /// Has the runtime do the step, a system call, unless it says that the interpreter must.
-    pub fn try_service(&mut self, reads: Variables, writes: Variables) {
-        self.spill(reads | writes);
+    pub fn try_service(&mut self) {
         let pc = self.this_step();
-        let declined = self.push(Kind::Call(Callee::Service(MemoryUse::Writes)), Type::I32, &[pc]);
-        self.reload(writes);
+        let declined = self.call_runtime(Callee::Service(MemoryUse::Writes), pc);
         self.interpret_if(declined);
+    }
+
+    /// Nothing is held over the call. That would take callee-saved registers, which every run of the function pays for.
+    pub fn call_runtime(&mut self, callee: Callee, argument: Value) -> Value {
+        self.spill(Variables::ALL);
+        let result = self.push(Kind::Call(callee), Type::I32, &[argument]);
+        self.reload(Variables::ALL);
+        result
     }
 
     /// Has the runtime do the step, which may stop the program: a syscall, Input or Output.
@@ -273,6 +285,7 @@ impl<'a> Builder<'a> {
             types: (0..Variable::THREAD_POINTER.0).map(Variable).map(type_of).collect(),
             used: Variables::EMPTY,
             calls_functions: false,
+            makes_tail_calls: false,
             exits: SharedExits::default(),
             is_inside_pair: false,
             uncharged: Uncharged::default(),
@@ -288,9 +301,9 @@ impl<'a> Builder<'a> {
         builder
     }
 
-    /// `prologue` is the block whose second edge leads to the function's other entries, if it has any.
-    pub(super) fn finish(mut self, prologue: Option<BlockId>) -> Function {
-        self.transfers.expand(&mut self.function, prologue, self.used, &self.types);
+    pub(super) fn finish(mut self) -> Function {
+        let only_over_calls = self.plan.is_apart.then_some(self.plan.standard.results);
+        self.transfers.expand(&mut self.function, self.used, &self.types, only_over_calls);
         let mut locals = ssa::Builder::default();
         self.types.iter().for_each(|&ty| _ = locals.local(ty));
         locals.finish(&mut self.function);

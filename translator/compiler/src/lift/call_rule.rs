@@ -80,6 +80,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn tail_call(&mut self, contract: &Contract) {
+        self.makes_tail_calls = true;
         let args = self.pass(contract, Variables::EMPTY);
         self.end(Exit { kind: ExitKind::TailCall(contract.callee), args, edges: Vec::new(), place: self.place() });
     }

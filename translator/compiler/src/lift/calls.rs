@@ -66,7 +66,7 @@ impl<'a> Lifter<'a> {
         let known = guesses.iter().filter(|&&guess| self.plan.function_at(guess).is_some());
         let cases: Vec<_> = known.map(|&guess| (guess, self.builder.new_block(false))).collect();
         // An executable's guess comes from its global offset table, which hardly ever changes.
-        self.switch(target, &cases, self.plan.is_called_on_a_guess);
+        self.switch(target, &cases, self.plan.is_apart);
         let call = self.begin_call(frame, block);
         let contract = self.look_up(block, target);
         self.call_and_go_on(&contract, call);

@@ -63,13 +63,11 @@ impl Lifter<'_> {
         self.block(0, node.filter(|_| unit.entries.len() > 1).unwrap_or(number))
     }
 
-    /// Goes to whichever of `entries` is at `pc`. Gives the edge by which all but the first are reached, as the block that it
-    /// leaves.
-    pub(super) fn go_to_entry(&mut self, pc: Value, entries: &[(Address, BlockId)]) -> Option<BlockId> {
-        let ((start, usual), block) = (entries[0], self.builder.block());
-        if entries.iter().all(|&(_, block)| block == usual) && !self.plan.is_called_on_a_guess {
-            self.builder.jump(usual);
-            return None;
+    /// Goes to whichever of `entries` is at `pc`.
+    pub(super) fn go_to_entry(&mut self, pc: Value, entries: &[(Address, BlockId)]) {
+        let (start, usual) = entries[0];
+        if entries.iter().all(|&(_, block)| block == usual) && !self.plan.is_apart {
+            return self.builder.jump(usual);
         }
         // The usual way comes first, so that it decides the order of the blocks.
         let (is_usual, search) =
@@ -81,7 +79,6 @@ impl Lifter<'_> {
         let nowhere = self.builder.int(0);
         let contract = self.builder.indirect(nowhere, pc, None);
         self.builder.tail_call(&contract);
-        Some(block)
     }
 
     /// Goes to the case whose address is `target`, and leaves the builder where none matches. `cases` are in order.

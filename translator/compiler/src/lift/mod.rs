@@ -81,14 +81,14 @@ pub fn lift(guest: &dyn Lift, plan: &Plan, settings: &Settings, unit: &Unit) -> 
     // The prologue comes last, when it is known whether the function calls.
     lifter.builder.resume(prologue, plan.graph.number(unit.entries[0]), None);
     let pc = match unit.entries[..] {
-        [only] if !plan.is_called_on_a_guess => lifter.builder.int(only.0.into()),
+        [only] if !plan.is_apart => lifter.builder.int(only.0.into()),
         _ => lifter.builder.get(Variable::TARGET),
     };
     lifter.builder.begin_function(pc);
-    let choice = lifter.go_to_entry(pc, &entries);
+    lifter.go_to_entry(pc, &entries);
 
     let instructions = std::mem::take(&mut lifter.builder.instructions);
-    let function = lifter.builder.finish(choice);
+    let function = lifter.builder.finish();
     let tests_fuel = settings.options.counting == Counting::Limit;
     let fuel_margin = if tests_fuel { margin::longest_untested_path(&function, &instructions) } else { 0 };
     Lifted { function, inlined_calls: lifter.frames.len() - 1, fuel_margin }

@@ -52,16 +52,18 @@ impl Builder<'_> {
     pub(super) fn safepoint(&mut self, leave: impl Fn(&mut Self)) {
         self.test_fuel(&leave);
         if self.options.polls {
-            self.test_stack_limit(leave);
+            let is_due = self.push(Kind::SignalDue, Type::I32, &[]);
+            self.cold_path(is_due, leave);
         }
     }
 
     /// Guest calls need not return, so their depth has no bound. When the host's stack is used up, unwinding makes room.
     pub(super) fn begin_function(&mut self, pc: Value) {
-        if self.calls_functions && !self.options.polls {
+        // Tail calls can go round a cycle too.
+        if self.calls_functions || (self.options.polls && self.makes_tail_calls) {
             self.test_stack_limit(|builder| builder.leave_for(pc));
         }
-        self.safepoint(|builder| builder.leave_for(pc));
+        self.test_fuel(|builder| builder.leave_for(pc));
     }
 
     /// Has the interpreter go on at `pc`, which no indirect jump has led to.

@@ -31,6 +31,11 @@ impl Lowering<'_> {
                 let part = self.builder.ins().ireduce(part, whole);
                 self.builder.ins().sextend(types::I32, part)
             }
+            Kind::Binary(Binary::And) if let Some(part) = self.unsigned_part(value) => {
+                let part = self.builder.ins().ireduce(part, args[0]);
+                let wide = self.builder.ins().uextend(types::I64, part);
+                return self.narrowed(wide);
+            }
             Kind::Binary(op) if op.divides() => self.divide(op, value, args[0], args[1]),
             Kind::Binary(op) if let Some(sum) = self.checked_sum(op, &node.args) => sum,
             Kind::Binary(op) => self.binary(op, args[0], args[1]),
@@ -67,6 +72,15 @@ impl Lowering<'_> {
         match (self.function[value].ty, up, down) {
             (Type::I32, 24, 24) => Some((types::I8, whole)),
             (Type::I32, 16, 16) => Some((types::I16, whole)),
+            _ => None,
+        }
+    }
+
+    /// The type, if `value` is the low byte or half of a word. Extending that needs no copy first, as masking does.
+    fn unsigned_part(&self, value: Value) -> Option<clif::Type> {
+        match (self.function[value].ty, self.function.as_binary_constant(value, Binary::And)?.1) {
+            (Type::I32, 0xff) => Some(types::I8),
+            (Type::I32, 0xffff) => Some(types::I16),
             _ => None,
         }
     }

@@ -1,16 +1,15 @@
 //! Lowers calls: of other functions, directly or through the table of entries, and of the runtime.
 
-use cranelift_codegen::ir::{
-    self as clif, AbiParam, ExtFuncData, ExternalName, InstBuilder, Signature, UserExternalName, types,
-};
-
+use cranelift_codegen::ir::{self as clif, AbiParam, ExtFuncData, ExternalName, InstBuilder, UserExternalName, types};
 use cranelift_frontend::FunctionBuilder;
 use mariner_runtime::image::Address;
 use mariner_runtime::native::TextSpan;
 
+use super::Lowering;
 use super::context::{self, TRUSTED};
-use super::{Lowering, signature};
-use crate::ir::{Callee, Node, Value};
+use super::signature::{self, Passed, Signature};
+use crate::ir::{Callee, Value, Variables};
+use crate::recover::guest::Convention;
 
 enum Destination {
     Direct(clif::FuncRef),
@@ -18,20 +17,49 @@ enum Destination {
 }
 
 impl Lowering<'_> {
-    pub(super) fn call(&mut self, node: &Node, callee: Callee) -> clif::Value {
+    pub(super) fn call(&mut self, call: Value, callee: Callee) -> clif::Value {
         self.spilled_fuel = None;
-        let call = match self.prepare(callee, &node.args) {
+        let args = &self.function[call].args;
+        let field = match callee {
+            Callee::Direct(_) | Callee::Indirect => return self.call_guest_code(call, callee),
+            Callee::Service(_) => context::SERVICE,
+            Callee::ReadFloatStatus => context::READ_FLOAT_STATUS,
+            Callee::WriteFloatStatus => context::WRITE_FLOAT_STATUS,
+        };
+        let mut signature = clif::Signature::new(self.around.isa.default_call_conv());
+        signature.params = vec![AbiParam::new(types::I64), AbiParam::new(types::I32)];
+        signature.returns = vec![AbiParam::new(types::I32)];
+        let (signature, args) = (self.builder.import_signature(signature), [self.base, self.value(args[0])]);
+        let address = self.builder.ins().load(types::I64, TRUSTED, self.base, field);
+        // Live over the call, the base would be split, and then spilled all through the function.
+        let room = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, 8, 3);
+        let slot = *self.base_slot.get_or_insert_with(|| self.builder.create_sized_stack_slot(room));
+        self.builder.ins().stack_store(types::I64, self.base, slot, 0);
+        let made = self.builder.ins().call_indirect(signature, address, &args);
+        let base = self.builder.ins().stack_load(types::I64, types::I64, slot, 0);
+        self.take_base(base);
+        self.builder.inst_results(made)[0]
+    }
+
+    fn take_base(&mut self, base: clif::Value) {
+        self.base = base;
+        self.builder.def_var(self.base_variable, base);
+        self.addresses.clear();
+    }
+
+    fn call_guest_code(&mut self, call: Value, callee: Callee) -> clif::Value {
+        let convention = self.convention_of(callee);
+        let made = match self.prepare(callee, &self.function[call].args) {
             (Destination::Direct(function), args) => self.builder.ins().call(function, &args),
             (Destination::Indirect(signature, address), args) => {
                 self.builder.ins().call_indirect(signature, address, &args)
             }
         };
-        if callee.is_guest_code() {
-            self.base = *self.builder.inst_results(call).last().expect("a function gives the base back");
-            self.builder.def_var(self.base_variable, self.base);
-            self.addresses.clear();
-        }
-        self.builder.inst_results(call)[0]
+        let (signature, results) = (Signature::new(self.around.isa, convention), self.builder.inst_results(made));
+        let [base, stopped_at] = [Passed::Base, Passed::StoppedAt].map(|it| results[signature.result(it)]);
+        self.results.insert(call, signature::variables_among(convention.results, &signature.results, results));
+        self.take_base(base);
+        stopped_at
     }
 
     pub(super) fn tail_call(&mut self, callee: Callee, args: &[Value]) {
@@ -43,35 +71,45 @@ impl Lowering<'_> {
         };
     }
 
-    /// Every callee takes the base of guest memory first.
-    fn prepare(&mut self, callee: Callee, args: &[Value]) -> (Destination, Vec<clif::Value>) {
-        let passed = &args[usize::from(callee == Callee::Indirect)..];
-        let passed = [vec![self.base], self.values(passed)].concat();
-        let (signature, address) = match callee {
-            Callee::Direct(entry) => return (Destination::Direct(self.import(entry)), passed),
-            Callee::Indirect => (signature(self.around.plan.standard), {
-                let target = self.value(args[0]);
-                look_up_entry(&mut self.builder, self.around.span, self.base, target).0
-            }),
-            Callee::Service(_) => self.runtime_function(context::SERVICE),
-            Callee::ReadFloatStatus => self.runtime_function(context::READ_FLOAT_STATUS),
-            Callee::WriteFloatStatus => self.runtime_function(context::WRITE_FLOAT_STATUS),
-        };
-        (Destination::Indirect(self.builder.import_signature(signature), address), passed)
+    pub(super) fn return_(&mut self, args: &[Value]) {
+        let signature = Signature::new(self.around.isa, self.convention);
+        let results = self.pass(&signature.results, self.convention.results, args);
+        self.builder.ins().return_(&results);
     }
 
-    fn runtime_function(&mut self, field: i32) -> (Signature, clif::Value) {
-        let mut signature = Signature::new(self.around.isa.default_call_conv());
-        signature.params = vec![AbiParam::new(types::I64), AbiParam::new(types::I32)];
-        signature.returns = vec![AbiParam::new(types::I32)];
-        (signature, self.builder.ins().load(types::I64, TRUSTED, self.base, field))
+    /// `args` end in the values of `variables`, and begin with the address to stop at if that is `passed`.
+    fn pass(&mut self, passed: &[Passed], variables: Variables, args: &[Value]) -> Vec<clif::Value> {
+        let values = &args[args.len() - variables.len()..];
+        let lower = |&it: &Passed| match it {
+            Passed::Base => self.base,
+            Passed::StoppedAt => self.value(args[0]),
+            Passed::Variable(variable) => self.value_as(values[signature::position(variables, variable)], it.ty()),
+        };
+        passed.iter().map(lower).collect()
+    }
+
+    fn convention_of(&self, callee: Callee) -> Convention {
+        let plan = self.around.plan;
+        if let Callee::Direct(entry) = callee { plan.convention_at(entry) } else { plan.standard }
+    }
+
+    fn prepare(&mut self, callee: Callee, args: &[Value]) -> (Destination, Vec<clif::Value>) {
+        let convention = self.convention_of(callee);
+        let signature = Signature::new(self.around.isa, convention);
+        let passed = self.pass(&signature.params, convention.params, args);
+        if let Callee::Direct(entry) = callee {
+            return (Destination::Direct(self.import(entry, &signature)), passed);
+        }
+        let target = self.value(args[0]);
+        let (address, _) = look_up_entry(&mut self.builder, self.around.span, self.base, target);
+        (Destination::Indirect(self.builder.import_signature(signature.to_clif()), address), passed)
     }
 
     /// A function's name is the guest address that it is entered at, which `emit` resolves.
-    fn import(&mut self, entry: Address) -> clif::FuncRef {
-        let (plan, function) = (self.around.plan, &mut *self.builder.func);
+    fn import(&mut self, entry: Address, signature: &Signature) -> clif::FuncRef {
+        let function = &mut *self.builder.func;
         *self.callees.entry(entry).or_insert_with(|| {
-            let signature = function.import_signature(signature(plan.convention_at(entry)));
+            let signature = function.import_signature(signature.to_clif());
             let name = ExternalName::user(function.declare_imported_user_function(UserExternalName::new(0, entry.0)));
             function.import_function(ExtFuncData { name, signature, colocated: true, patchable: false })
         })

@@ -17,16 +17,20 @@ impl Lowering<'_> {
             Kind::Load(access) => return Some(self.load(value, access)),
             Kind::Store(access) => self.store(node, access),
             Kind::Check(kind) => self.check(node, kind),
-            Kind::Call(callee) => return Some(self.call(node, callee).into()),
-            Kind::Result(index) => {
-                let stopped_at = self.value(node.args[0]);
-                let call = self.builder.func.dfg.value_def(stopped_at).unwrap_inst();
-                return Some(self.builder.inst_results(call)[1 + usize::from(index)].into());
+            Kind::Call(callee) => return Some(self.call(value, callee).into()),
+            Kind::SignalDue => {
+                let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
+                return Some(self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, limit, 0).into());
+            }
+            Kind::Result(index) => return Some(self.received(value, self.results[&node.args[0]][usize::from(index)])),
+            Kind::Pin if self.pointers.contains(value) => {
+                let wide = self.wide_value(node.args[0]);
+                return Some(self.narrowed(wide));
             }
             Kind::Pin => return Some(self.value(node.args[0]).into()),
             Kind::PastStackLimit => {
-                let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
                 let stack = self.builder.ins().get_stack_pointer(types::I64);
+                let limit = self.builder.ins().load(types::I64, TRUSTED, base, context::STACK_LIMIT);
                 return Some(self.builder.ins().icmp(IntCC::UnsignedLessThan, stack, limit).into());
             }
             Kind::RecordCall => self.record_call(node.args[0]),

@@ -7,10 +7,10 @@
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use mariner_runtime::image::ByteOrder;
 use mariner_runtime::native::MarkKind;
-use mariner_runtime::platform::memory::LARGEST_SCALE;
 
+use super::values::scaled_index;
 use super::{Lowered, Lowering, clif_type};
-use crate::ir::{Access, Binary, Node, Value};
+use crate::ir::{Access, Node, Value};
 
 impl Lowering<'_> {
     pub(super) fn load(&mut self, value: Value, access: Access) -> Lowered {
@@ -96,7 +96,7 @@ impl Lowering<'_> {
         fault: MarkKind,
         fuel: Option<Value>,
     ) -> (clif::Value, i32, MemFlagsData) {
-        let (address, offset) = self.host_address(node.args[0], access);
+        let (address, offset) = self.host_address(node, access);
         let offset = i32::try_from(offset).expect("an offset is never negative");
         let mut flags = MemFlagsData::new().with_notrap();
         if access.may_fault {
@@ -109,7 +109,8 @@ impl Lowering<'_> {
 
     /// `base + (index << scale)` for an unsigned 32-bit index, and the distance from there to the access. Accesses through
     /// one root share the sum where they can.
-    fn host_address(&mut self, root: Value, access: Access) -> (clif::Value, u32) {
+    fn host_address(&mut self, node: &Node, access: Access) -> (clif::Value, u32) {
+        let root = node.args[0];
         if let Some(constant) = self.function.as_constant(root) {
             let address = (constant as i32).wrapping_add(access.offset) as u32;
             return (self.builder.ins().iadd_imm_u(self.base, i64::from(address)), 0);
@@ -131,7 +132,7 @@ impl Lowering<'_> {
             .chain(lower_offsets)
             .find_map(|start| Some((start, distance_from(start)?)))
             .expect("the access's own offset is among them");
-        let index = match self.scaled_index(root, access) {
+        let index = match scaled_index(self.function, node) {
             _ if start != 0 => {
                 let root = self.value(root);
                 let index = self.builder.ins().iadd_imm_s(root, i64::from(start));
@@ -146,11 +147,6 @@ impl Lowering<'_> {
         let address = self.builder.ins().iadd(self.base, index);
         self.addresses.insert(root, (address, start));
         (address, distance)
-    }
-
-    fn scaled_index(&self, root: Value, access: Access) -> Option<(Value, i64)> {
-        let shift = self.function.as_binary_constant(root, Binary::ShiftLeft);
-        shift.filter(|(_, scale)| access.scales && (0..=LARGEST_SCALE.into()).contains(scale))
     }
 }
 

@@ -9,12 +9,13 @@ mod division;
 mod effects;
 mod marks;
 mod memory;
+mod signature;
 mod values;
 
 use std::collections::BTreeSet;
 
-use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, Signature, types};
-use cranelift_codegen::isa::{CallConv, TargetIsa};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
+use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use mariner_runtime::image::Address;
@@ -24,17 +25,13 @@ use rustc_hash::FxHashMap;
 pub use self::adapter::{adapter, miss};
 pub use self::context::slot;
 pub use self::marks::{Line, TrapTable};
+use self::signature::Signature;
+pub use self::signature::most_results;
 use self::values::Lowered;
 use crate::ir::cfg::Cfg;
-use crate::ir::{Binary, BlockId, Edge, ExitKind, Function, Type, Value, Variable};
+use crate::ir::{Binary, BlockId, Edge, ExitKind, Function, Type, Value};
 use crate::recover::Plan;
 use crate::recover::guest::{Convention, Guest};
-
-/// How many guest registers Cranelift's tail-call convention returns in host registers, beside the next address
-/// and the base.
-pub fn most_results(isa: &dyn TargetIsa) -> usize {
-    if isa.triple().architecture == target_lexicon::Architecture::X86_64 { 6 } else { 4 }
-}
 
 /// What lowering needs beside the function itself.
 #[derive(Clone, Copy)]
@@ -45,25 +42,6 @@ pub struct Surroundings<'a> {
     pub span: TextSpan,
     /// Tell a debugger where the registers are.
     pub debuggable: bool,
-}
-
-/// The type of a parameter or a result.
-fn type_of(variable: Variable) -> clif::Type {
-    clif_type(if variable.is_counter() { Type::Counter } else { Type::I32 })
-}
-
-/// The base of guest memory and the parameters; then the next guest address, the results, and the base again.
-///
-/// Nearly every instruction uses the base. Given back, it is never live over a call, so a function needs no
-/// callee-saved register for it, and the allocator does not choose it to spill.
-fn signature(convention: Convention) -> Signature {
-    let mut signature = Signature::new(CallConv::Tail);
-    signature.params.push(AbiParam::new(types::I64));
-    signature.params.extend(convention.params.iter().map(|it| AbiParam::new(type_of(it))));
-    signature.returns.push(AbiParam::new(types::I32));
-    signature.returns.extend(convention.results.iter().map(|it| AbiParam::new(type_of(it))));
-    signature.returns.push(AbiParam::new(types::I64));
-    signature
 }
 
 /// Sixteen-bit arithmetic is slow on x86, so such a value is a word whose upper half is ignored.
@@ -79,16 +57,23 @@ fn clif_type(ty: Type) -> clif::Type {
 struct Lowering<'a> {
     around: Surroundings<'a>,
     function: &'a Function,
+    convention: Convention,
     cfg: &'a Cfg,
     builder: FunctionBuilder<'a>,
     /// As the last call has given it back, and the variable that carries that from block to block.
     base: clif::Value,
     base_variable: cranelift_frontend::Variable,
+    /// Where it waits during a call of the runtime, which does not give it back.
+    base_slot: Option<clif::StackSlot>,
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
     lowered: SecondaryMap<Value, Option<Lowered>>,
     pointers: EntitySet<Value>,
+    hot_values: EntitySet<Value>,
+    made_at_each_use: EntitySet<Value>,
     block: BlockId,
     callees: FxHashMap<Address, clif::FuncRef>,
+    /// The guest registers that each call has given back, in the IR's order.
+    results: FxHashMap<Value, Vec<clif::Value>>,
     /// What the register file is known to hold as the fuel.
     spilled_fuel: Option<Value>,
     /// The host addresses made in this block, by root, each with the offset that it includes.
@@ -108,24 +93,30 @@ pub fn lower(
     function: &Function,
     output: &mut clif::Function,
 ) -> TrapTable {
-    output.signature = signature(convention);
+    output.signature = Signature::new(around.isa, convention).to_clif();
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(output, &mut scratch);
     let entry = builder.create_block();
-    let (base, base_variable) = (builder.append_block_param(entry, types::I64), builder.declare_var(types::I64));
+    builder.append_block_params_for_function_params(entry);
+    let (base, base_variable) = (builder.block_params(entry)[0], builder.declare_var(types::I64));
     let cfg = Cfg::new(function);
     let mut lowering = Lowering {
         around,
         function,
+        convention,
         cfg: &cfg,
         base,
         base_variable,
+        base_slot: None,
         builder,
         blocks: SecondaryMap::new(),
         lowered: SecondaryMap::with_capacity(function.nodes.len()),
         pointers: values::pointers(function, &cfg),
+        made_at_each_use: values::made_at_each_use(function, &cfg),
+        hot_values: values::hot(function, &cfg),
         block: Function::ENTRY,
         callees: FxHashMap::default(),
+        results: FxHashMap::default(),
         spilled_fuel: None,
         addresses: FxHashMap::default(),
         offsets: FxHashMap::default(),
@@ -133,14 +124,13 @@ pub fn lower(
         checked_sums: FxHashMap::default(),
         traps: TrapTable::default(),
     };
-    for &block in &cfg.order {
-        let lowered = if block == Function::ENTRY { entry } else { lowering.new_block(function[block].cold) };
+    lowering.blocks[Function::ENTRY] = Some(entry);
+    for &block in &cfg.order[1..] {
+        let lowered = lowering.new_block(function[block].cold);
         lowering.blocks[block] = Some(lowered);
         for &param in &function[block].params {
-            let is_wide = block != Function::ENTRY && lowering.pointers.contains(param);
-            lowering
-                .builder
-                .append_block_param(lowered, if is_wide { types::I64 } else { clif_type(function[param].ty) });
+            let ty = if lowering.pointers.contains(param) { types::I64 } else { clif_type(function[param].ty) };
+            lowering.builder.append_block_param(lowered, ty);
         }
     }
     let mut fuel_at_end = SecondaryMap::<_, Option<Value>>::new();
@@ -177,20 +167,24 @@ impl Lowering<'_> {
         }
         let lowered = self.blocks[block].expect("the block is reachable");
         self.builder.switch_to_block(lowered);
-        // The entry's first parameter is the base.
-        let params = self.builder.block_params(lowered)[usize::from(block == Function::ENTRY)..].to_vec();
+        let mut params = self.builder.block_params(lowered).to_vec();
         if block == Function::ENTRY {
             self.builder.def_var(self.base_variable, self.base);
+            let signature = Signature::new(self.around.isa, self.convention);
+            params = signature::variables_among(self.convention.params, &signature.params, &params);
         }
         self.base = self.builder.use_var(self.base_variable);
         for (&param, lowered) in function[block].params.iter().zip(params) {
-            let lowered = if self.is_wide(param, lowered) { self.narrowed(lowered) } else { lowered.into() };
+            let lowered = self.received(param, lowered);
             self.define(param, lowered);
         }
         if block == Function::ENTRY && self.around.debuggable {
             self.publish_registers();
         }
-        for &value in function[block].body.iter().filter(|&&value| !values::is_made_at_each_use(function[value].kind)) {
+        for &value in &function[block].body {
+            if self.made_at_each_use.contains(value) {
+                continue;
+            }
             let node = &function[value];
             self.builder.set_srcloc(self.traps.locate(node.place));
             let lowered = if node.kind.is_pure() { Some(self.compute(value)) } else { self.perform(value) };
@@ -201,33 +195,35 @@ impl Lowering<'_> {
     fn lower_exit(&mut self, block: BlockId) {
         let exit = &self.function[block].exit;
         self.builder.set_srcloc(self.traps.locate(exit.place));
-        if let ExitKind::TailCall(callee) = exit.kind {
-            return self.tail_call(callee, &exit.args);
+        match exit.kind {
+            ExitKind::TailCall(callee) => return self.tail_call(callee, &exit.args),
+            ExitKind::Return => return self.return_(&exit.args),
+            ExitKind::Jump | ExitKind::Branch => {}
         }
         if let Some(condition) = self.function.guard(block) {
             let [rare, usual] = [0, 1].map(|index| self.edge(&exit.edges[index]));
             return self.branch_rarely(condition, (rare.0, &rare.1), (usual.0, &usual.1));
         }
-        let args =
-            if exit.kind == ExitKind::Branch { vec![self.condition(exit.args[0])] } else { self.values(&exit.args) };
+        let condition = exit.condition().map(|condition| self.condition(condition));
         let edges: Vec<_> = exit.edges.iter().map(|edge| self.edge(edge)).collect();
-        match &exit.kind {
-            ExitKind::Jump => self.builder.ins().jump(edges[0].0, &edges[0].1),
-            ExitKind::Branch => self.builder.ins().brif(args[0], edges[0].0, &edges[0].1, edges[1].0, &edges[1].1),
-            ExitKind::Return => self.builder.ins().return_(&[args, vec![self.base]].concat()),
-            ExitKind::TailCall(_) => unreachable!("it has been lowered"),
+        match condition {
+            None => self.builder.ins().jump(edges[0].0, &edges[0].1),
+            Some(holds) => self.builder.ins().brif(holds, edges[0].0, &edges[0].1, edges[1].0, &edges[1].1),
         };
     }
 
     fn edge(&mut self, edge: &Edge) -> (clif::Block, Vec<BlockArg>) {
         let block = self.blocks[edge.to].expect("the block is reachable");
         let params = self.builder.block_params(block).to_vec();
-        let pass = |(&arg, param)| if self.is_wide(arg, param) { self.wide_value(arg) } else { self.value(arg) };
+        let (from, to) = (&self.function[self.block], &self.function[edge.to]);
+        let pass = |(&arg, param)| {
+            let ty = self.builder.func.dfg.value_type(param);
+            let value = self.value_as(arg, ty);
+            // Cranelift gives an argument and its parameter one place, so a loop's plain copy would push the loop's own
+            // values out of their registers. Adding zero parts the two.
+            let enters_cold_code = from.cold && to.cold && !to.exit.edges.is_empty() && self.hot_values.contains(arg);
+            if enters_cold_code && ty.is_int() { self.builder.ins().iadd_imm_u(value, 0) } else { value }
+        };
         (block, edge.args.iter().zip(params).map(pass).map(BlockArg::Value).collect())
-    }
-
-    /// Whether a block's parameter holds the word `value` in 64 bits.
-    fn is_wide(&self, value: Value, param: clif::Value) -> bool {
-        self.builder.func.dfg.value_type(param) != clif_type(self.function[value].ty)
     }
 }

@@ -20,6 +20,7 @@ mod ranges;
 mod schedule;
 mod simplify;
 mod spans;
+mod strength;
 mod unroll;
 mod version;
 
@@ -54,6 +55,7 @@ const PIPELINE: &[(&str, Needs, Pass)] = &[
     ("version", Needs::Growth, version::run),
     ("checks", Needs::Growth, checks::remove),
     ("if_convert", Needs::Nothing, if_convert::run),
+    ("strength", Needs::Growth, strength::run),
     ("unroll", Needs::Growth, unroll::run),
     // What one turn of a loop stores, the next may load.
     ("forward", Needs::Growth, forward::run),

@@ -51,12 +51,13 @@ use crate::recover::guest::{Convention, Flow, Guest, Step};
 /// Linux maps nothing below this address.
 const LOWEST_MAPPING: u32 = 0x1_0000;
 
-/// Compiled code hardly ever reads another register that its callee has written, so the rest go through the register file.
+/// Position-independent code sets `$gp` in nearly every procedure and after every call, and passing it spares those
+/// stores. Compiled code hardly ever reads another register that its callee has written.
 pub fn convention() -> Convention {
     let set = |registers: &[Register]| registers.iter().copied().map(Variable::from).collect();
     Convention {
-        params: set(&[Register::SP, Register::A0, Register::A1, Register::A2]),
-        results: set(&[Register::SP, Register::V0]),
+        params: set(&[Register::SP, Register::GP, Register::A0, Register::A1]),
+        results: set(&[Register::SP, Register::GP, Register::V0]),
     }
 }
 
@@ -249,6 +250,6 @@ impl System for Procedure<'_> {
     }
 
     fn syscall(&self, _: Address, ir: &mut Builder) {
-        ir.try_service(linux::registers_read().into(), linux::registers_written().into());
+        ir.try_service();
     }
 }

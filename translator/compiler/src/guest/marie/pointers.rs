@@ -50,7 +50,12 @@ impl Marie {
         let Some((first, last)) = self.survey.arrays else { return otherwise(ir) };
         let top = pointer.likely_top;
         let elsewhere = ir.outside(pointer.word, (top | first).into(), (top | last).into());
-        ir.either(elsewhere, otherwise, |ir| access(pointer.word, -i32::from(top), Area::Unnamed, op, ir));
+        ir.either(elsewhere, otherwise, |ir| {
+            // In sixteen bits, this joins the additions that have made the word.
+            let word = ir.unary(Unary::Narrow, Type::I16, pointer.word);
+            let address = ir.binary_with(Binary::Sub, word, top.into());
+            access(ir.unary(Unary::ZeroExtend, Type::I32, address), Area::Unnamed, op, ir);
+        });
     }
 }
 
@@ -81,19 +86,19 @@ fn access_anywhere(pointer: Pointer, op: Op, ir: &mut Builder) {
             let assumed = ir.compare_with(Compare::Equal, role, Role::Assumed as i64);
             ir.interpret_if(assumed);
         }
-        access(address, 0, Area::Anywhere, op, ir);
+        access(address, Area::Anywhere, op, ir);
     };
-    ir.either(role, named, |ir| access(address, 0, Area::Unnamed, op, ir));
+    ir.either(role, named, |ir| access(address, Area::Unnamed, op, ir));
 }
 
 fn is_store(op: Op) -> bool {
     matches!(op, Op::Store | Op::StoreI)
 }
 
-/// Does `op` on word `index + offset`, which is known to be in memory.
-fn access(index: Value, offset: i32, area: Area, op: Op, ir: &mut Builder) {
+/// Does `op` on word `index`, which is known to be in memory.
+fn access(index: Value, area: Area, op: Op, ir: &mut Builder) {
     let root = ir.binary_with(Binary::ShiftLeft, index, 1);
-    let access = Access { no_wrap: true, scales: true, ..Access::new(2 * offset, 2, area) };
+    let access = Access { no_wrap: true, scales: true, ..Access::new(0, 2, area) };
     if is_store(op) {
         let accumulator = ir.get(AC);
         ir.store(root, access, accumulator);

@@ -17,6 +17,11 @@ impl Lifting<'_, '_> {
             Op::Nop => {}
             Op::Add | Op::Addi => self.trapping(Add, MarkKind::AddOverflow),
             Op::Sub => self.trapping(Sub, MarkKind::SubOverflow),
+            // Counted from the old `$sp`, the frame's slots would have negative offsets, which take an addition each.
+            Op::Addiu if self.allocates_frame() => self.compute(|ir, x, y| {
+                let sum = ir.binary(Add, x, y);
+                ir.push(Kind::Pin, Type::I32, &[sum])
+            }),
             Op::Addu | Op::Addiu => self.compute(|ir, x, y| ir.binary(Add, x, y)),
             Op::Subu => self.compute(|ir, x, y| ir.binary(Sub, x, y)),
             Op::And | Op::Andi => self.compute(|ir, x, y| ir.binary(And, x, y)),
@@ -66,6 +71,13 @@ impl Lifting<'_, '_> {
             Op::Tne | Op::Tnei => self.trap_if(NotEqual),
             other => unreachable!("{other:?} is no integer instruction"),
         }
+    }
+
+    /// An inlined procedure's frame does not count, as only slots with one root can be told apart from its caller's.
+    fn allocates_frame(&self) -> bool {
+        self.instruction.general(T) == Register::SP
+            && self.instruction.signed_immediate() < 0
+            && !self.builder.is_inlined()
     }
 
     fn immediate(&self) -> Option<i64> {

@@ -7,7 +7,7 @@ use mariner_runtime::mips::operand::Operand;
 use mariner_runtime::mips::release2::{Added, Extended, FLAG_BITS, STATUS_BITS};
 
 use super::{Floats, Lifting};
-use crate::ir::{Binary, Build, Callee, Compare, Kind, Type, Unary, Value, Variable, Variables};
+use crate::ir::{Binary, Build, Callee, Compare, Type, Unary, Value, Variable, Variables};
 
 const THREAD_POINTER: u32 = 29;
 const FLOAT_STATUS: u32 = 31;
@@ -104,7 +104,7 @@ impl Lifting<'_, '_> {
 
     fn read_status(&mut self) -> Value {
         let unused = self.builder.int(0);
-        let status = self.builder.push(Kind::Call(Callee::ReadFloatStatus), Type::I32, &[unused]);
+        let status = self.builder.call_runtime(Callee::ReadFloatStatus, unused);
         (0..).zip(FLAG_BITS).fold(status, |status, (flag, bit)| {
             let flag = self.register(Register::flag(flag));
             let placed = self.builder.binary_with(Binary::ShiftLeft, flag, bit.into());
@@ -115,7 +115,7 @@ impl Lifting<'_, '_> {
     fn write_status(&mut self) {
         let value = self.read(T);
         let status = self.builder.binary_with(Binary::And, value, STATUS_BITS.into());
-        let declined = self.builder.push(Kind::Call(Callee::WriteFloatStatus), Type::I32, &[status]);
+        let declined = self.builder.call_runtime(Callee::WriteFloatStatus, status);
         self.builder.interpret_if(declined);
         for (flag, bit) in (0..).zip(FLAG_BITS) {
             let lowered = self.builder.binary_with(Binary::ShiftRight, value, bit.into());

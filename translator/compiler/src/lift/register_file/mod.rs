@@ -20,7 +20,6 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use self::demand::Demand;
 use self::merges::Merges;
 use crate::ir::cfg::{Cfg, EdgeId};
-use crate::ir::loops::Loop;
 use crate::ir::{BlockId, Build, Cursor, ExitKind, Function, Kind, Local, Type, Value, Variable, Variables};
 
 /// When a cold path would have to save more than this, the hot path saves them once for all that follow.
@@ -52,6 +51,13 @@ struct State {
     stale: Variables,
 }
 
+#[derive(Clone, Copy)]
+struct Policy {
+    always_held: Variables,
+    /// If the function keeps no register over a call: those that it has after one, as the call's results.
+    only_over_calls: Option<Variables>,
+}
+
 /// What each [`Kind::Placeholder`] stands for.
 #[derive(Default)]
 pub struct Transfers(Vec<Transfer>);
@@ -66,18 +72,13 @@ impl Transfers {
         if let Kind::Placeholder(number) = kind { Some(self.0[number as usize]) } else { None }
     }
 
-    /// `used` are the variables that the function reads or writes, and `types` is indexed by variable. The second edge of
-    /// `prologue` leads to the function's other entries.
-    pub fn expand(&self, function: &mut Function, prologue: Option<BlockId>, used: Variables, types: &[Type]) {
-        // Those entries are rare, and must not hide a loop by being a second way into it.
-        let hidden = prologue.and_then(|prologue| function[prologue].exit.edges.pop());
-        let loops = Loop::find(function);
-        prologue.into_iter().for_each(|prologue| function[prologue].exit.edges.extend(hidden.clone()));
+    /// `used` are the variables that the function reads or writes, and `types` is indexed by variable.
+    pub fn expand(&self, function: &mut Function, used: Variables, types: &[Type], only_over_calls: Option<Variables>) {
         let cfg = Cfg::new(function);
         let demand = Demand::find(function, &cfg, self);
         // Lowering uses the fuel's slot as it likes, so a later reload could find something else there.
         let always_held = used & Variables::of(Variable::FUEL);
-        let merges = Merges::new(function, &cfg, &loops, &demand, always_held);
+        let merges = Merges::new(function, &cfg, &demand, Policy { always_held, only_over_calls });
         let mut expansion = Expansion { function, transfers: self, types, always_held };
         let (mut at_start, mut at_end) = (SecondaryMap::<_, State>::new(), SecondaryMap::<_, State>::new());
         for &block in &cfg.order {
@@ -113,7 +114,15 @@ impl Expansion<'_> {
             demands.push((value, before));
             before
         });
-        for (value, demand) in demands.into_iter().rev() {
+        // The outcome of a test is a constant on each side of a branch on it, and takes three instructions before.
+        let mut tests = Variables::EMPTY;
+        let branches = self.function[block].exit.kind == ExitKind::Branch;
+        for (value, mut demand) in demands.into_iter().rev() {
+            demand.spilled = demand.spilled - tests;
+            if let Kind::Set(local) = self.function[value].kind {
+                let is_test = matches!(self.function[self.function[value].args[0]].kind, Kind::Compare(_));
+                tests = if is_test && branches { tests | register(local) } else { tests - register(local) };
+            }
             let (kind, place) = (self.function[value].kind, self.function[value].place);
             let (transfer, mut cursor) = (self.transfers.get(kind), self.function.at(block, place));
             let spilled = match transfer {

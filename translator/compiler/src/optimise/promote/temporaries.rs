@@ -32,12 +32,18 @@ struct Run {
     derived: Vec<Value>,
 }
 
+/// For each load of a slot, an earlier one that gives the same. Forwarding has left both, for a pointer that was stored
+/// through between them, but a pointer that hits a slot leaves the promoted loop.
+type Repeats = FxHashMap<Value, Value>;
+
+type Nodes = FxHashMap<Value, Node>;
+
 pub struct Temporaries {
     runs: Vec<Run>,
     /// The number of each store's run.
     numbers: FxHashMap<Value, usize>,
-    /// The loop's nodes before it was changed.
-    originals: FxHashMap<Value, Node>,
+    /// The loop's nodes before it was changed, each repeated load as the first.
+    originals: Nodes,
     /// Has a bit for each run that has ended since memory was last up to date.
     ran: Local,
 }
@@ -47,16 +53,23 @@ impl Temporaries {
         let words: FxHashSet<_> = groups.iter().flat_map(|it| &it.temporaries).map(|it| key(it.reference)).collect();
         let is_temporary = |&value: &Value| Reference::of(function, value).is_some_and(|it| words.contains(&key(it)));
         let varying = if words.is_empty() { FxHashSet::default() } else { cycle.definitions(function) };
-        let bodies = cycle.blocks.iter().map(|&block| &function[block].body);
+        let hot = cycle.blocks.iter().filter(|&&block| !words.is_empty() && !function[block].cold);
+        let bodies = hot.map(|&block| &function[block].body);
         let stretches = bodies.flat_map(|body| body.split(|&value| matches!(function[value].kind, Kind::Call(_))));
+        let repeats: Repeats = stretches.clone().flat_map(|stretch| repeats(function, stretch, groups)).collect();
+        let node_of = |value: Value| {
+            let mut node = function[value].clone();
+            node.args.iter_mut().for_each(|arg| *arg = repeats.get(arg).copied().unwrap_or(*arg));
+            (value, node)
+        };
+        let originals: Nodes = varying.into_iter().map(node_of).collect();
         let spans = stretches
             .filter_map(|it| Some(&it[it.iter().position(is_temporary)?..=it.iter().rposition(is_temporary)?]));
-        let mut runs: Vec<Run> = spans.map(|span| Run::new(function, span, is_temporary, &varying)).collect();
+        let mut runs: Vec<Run> = spans.map(|span| Run::new(span, is_temporary, &originals)).collect();
         runs.retain(|run| !run.derived.is_empty());
         runs.sort_by_key(|run| std::cmp::Reverse(run.derived.len()));
         runs.truncate(u32::BITS as usize);
         let numbered = runs.iter().enumerate().flat_map(|(number, run)| run.stores().map(move |store| (store, number)));
-        let originals = varying.into_iter().map(|value| (value, function[value].clone())).collect();
         Self { numbers: numbered.collect(), runs, originals, ran: ssa.local(Type::I32) }
     }
 
@@ -132,16 +145,11 @@ impl Temporaries {
 }
 
 impl Run {
-    fn new(
-        function: &Function,
-        span: &[Value],
-        is_temporary: impl Fn(&Value) -> bool,
-        varying: &FxHashSet<Value>,
-    ) -> Self {
+    fn new(span: &[Value], is_temporary: impl Fn(&Value) -> bool, varying: &Nodes) -> Self {
         let mut known = FxHashMap::default();
-        let (derived, sources) = span.iter().copied().filter(is_temporary).partition(|&store| {
-            let contents = function[store].args[1];
-            let is_derived = follows(function, contents, varying, &mut known, DEEPEST);
+        let (derived, sources) = span.iter().copied().filter(is_temporary).partition(|store| {
+            let contents = varying[store].args[1];
+            let is_derived = follows(contents, varying, &mut known, DEEPEST);
             known.insert(contents, true);
             is_derived
         });
@@ -153,21 +161,29 @@ impl Run {
     }
 }
 
+/// `stretch` is part of a block, with no call in it.
+fn repeats(function: &Function, stretch: &[Value], groups: &[SlotGroup]) -> Repeats {
+    let slots = || groups.iter().flat_map(|group| &group.slots);
+    let (mut loaded, mut repeats) = (FxHashMap::default(), Repeats::default());
+    for &value in stretch {
+        let Some(reference) = Reference::of(function, value) else { continue };
+        match function[value].kind {
+            _ if !slots().any(|slot| slot.reference.is_same(reference)) => {}
+            Kind::Load(_) => _ = repeats.insert(value, *loaded.entry(key(reference)).or_insert(value)),
+            _ => _ = loaded.remove(&key(reference)),
+        }
+    }
+    repeats
+}
+
 /// Whether `value` can be computed from invariants and what is `known` to be at hand, to which this adds.
-fn follows(
-    function: &Function,
-    value: Value,
-    varying: &FxHashSet<Value>,
-    known: &mut FxHashMap<Value, bool>,
-    depth: usize,
-) -> bool {
+fn follows(value: Value, varying: &Nodes, known: &mut FxHashMap<Value, bool>, depth: usize) -> bool {
     if let Some(&answer) = known.get(&value) {
         return answer;
     }
-    let node = &function[value];
-    let is_computed = depth > 0 && node.kind.is_pure();
-    let answer = !varying.contains(&value)
-        || (is_computed && node.args.iter().all(|&arg| follows(function, arg, varying, known, depth - 1)));
+    let answer = varying.get(&value).is_none_or(|node| {
+        depth > 0 && node.kind.is_pure() && node.args.iter().all(|&arg| follows(arg, varying, known, depth - 1))
+    });
     known.insert(value, answer);
     answer
 }

@@ -66,8 +66,9 @@ pub struct Plan {
     pub summaries: Vec<Summary>,
     /// The first has the guest's entry.
     pub units: PrimaryMap<FunctionId, Unit>,
-    /// Callers may guess, so a function must test that it is the one that was meant.
-    pub is_called_on_a_guess: bool,
+    /// It is one procedure, planned apart from the others. Its callers may guess, so a function must test that it is
+    /// the one that was meant, and it knows nothing of its callees, so it keeps no register over a call.
+    pub is_apart: bool,
     pub standard: Convention,
     /// What may be read after a jump to an unknown address.
     pub live_anywhere: Variables,
@@ -87,7 +88,7 @@ impl Plan {
         Self {
             summaries: Vec::new(),
             units: PrimaryMap::new(),
-            is_called_on_a_guess: false,
+            is_apart: false,
             standard: Convention::default(),
             live_anywhere: counters | if settings.options.exact_state { guest.registers() } else { guest.ever_read() },
             counters,

@@ -25,7 +25,7 @@ impl Plan {
         let limits = &settings.tuning.limits;
         let graph = Graph::discover(guest, &settings.tuning);
         let loops = loops::find(&graph, limits.loop_depth);
-        let mut plan = Self { is_called_on_a_guess: true, ..Self::new(graph, &loops, guest, settings) };
+        let mut plan = Self { is_apart: true, ..Self::new(graph, &loops, guest, settings) };
 
         let starts = [guest.entry()].into_iter().chain(guest.labels()).map(|pc| plan.graph.number(pc));
         let mut entries: Vec<usize> = starts.chain(plan.graph.unreached.iter().copied()).collect();
