@@ -23,11 +23,37 @@ const CYCLES: u32 = 2;
 const CYCLE_RESOLUTION: u32 = 3;
 const THREAD_POINTER: u32 = 29;
 
-type Executor = fn(&mut Process, Fields, Address) -> Successor;
+/// Runs the instruction with these fields at this address, and then those in the slice up to the delay slot of a jump.
+/// Gives the successor of the last that ran, and leaves the program counter at that one.
+///
+/// Each executor ends in a call of the next. The processor predicts those far better than one call in a loop.
+type Executor = fn(&mut Process, Fields, Address, &[Decoded]) -> Successor;
+
+/// The [`Executor`] that does this for its own instruction.
+macro_rules! executor {
+    (|$process:ident, $fields:pat_param, $pc:pat_param| $successor:expr) => {
+        |$process: &mut Process, $fields: Fields, pc: Address, following: &[Decoded]| {
+            let $pc = pc;
+            match ($successor, following) {
+                (Successor::Next, &[Decoded { execute: Some(next), fields }, ref rest @ ..]) => {
+                    next($process, fields, pc.offset(4), rest)
+                }
+                (Successor::Jump(target), &[Decoded { execute: Some(slot), fields }, ..]) => {
+                    $process.delayed_jump = Some(target);
+                    slot($process, fields, pc.offset(4), &[])
+                }
+                (successor, _) => {
+                    $process.pc = pc;
+                    successor
+                }
+            }
+        }
+    };
+}
 
 /// An instruction that is ready to run, unless it has no executor.
 #[derive(Clone, Copy)]
-pub(super) struct Decoded {
+pub(crate) struct Decoded {
     pub execute: Option<Executor>,
     pub fields: Fields,
 }
@@ -41,17 +67,18 @@ pub(super) fn decode(word: u32, pc: Address) -> Decoded {
         |execute: Executor| Decoded { execute: Some(execute), fields: Fields { value: word, s: 0, t: 0, d: 0 } };
     let is_privileged = |it: &Extended| matches!(it.op, Op::Mfc0 | Op::Mtc0 | Op::Eret);
     let Some(instruction) = Extended::decode(word, InstructionSet::Release2).filter(|it| !is_privileged(it)) else {
-        return whole(|process, fields, _| process.hold(Cause::UndefinedInstruction { word: fields.value }.into()));
+        let undefined = executor!(|process, it, _| process.hold(Cause::UndefinedInstruction { word: it.value }.into()));
+        return whole(undefined);
     };
     match instruction.added() {
-        _ if instruction.has_odd_double() => whole(|process, _, _| process.hold(Cause::OddRegister.into())),
+        _ if instruction.has_odd_double() => whole(executor!(|process, _, _| process.hold(Cause::OddRegister.into()))),
         Some(added) if instruction.operands().iter().any(|it| it.is_double()) => {
             whole(executor_of_added::<true>(added))
         }
         Some(added) => whole(executor_of_added::<false>(added)),
         None if instruction.is_likely() => {
             let fields = Fields { d: instruction.op as u16, ..Fields::of(*instruction, pc) };
-            Decoded { execute: Some(branch_likely), fields }
+            Decoded { execute: Some(executor!(|process, fields, pc| branch_likely(process, fields, pc))), fields }
         }
         None => Decoded { execute: Some(instruction.op.specialise::<Process>()), fields: Fields::of(*instruction, pc) },
     }
@@ -59,7 +86,7 @@ pub(super) fn decode(word: u32, pc: Address) -> Decoded {
 
 /// A branch has no field `d`, so that holds the row of the plain branch.
 fn branch_likely(process: &mut Process, fields: Fields, pc: Address) -> Successor {
-    match TABLE[usize::from(fields.d)].op.specialise::<Process>()(process, fields, pc) {
+    match TABLE[usize::from(fields.d)].op.specialise::<Process>()(process, fields, pc, &[]) {
         Successor::Next => Successor::Resume(pc.offset(8)),
         taken => taken,
     }
@@ -69,9 +96,9 @@ impl PerRow for Process {
     type Output = Executor;
 
     fn for_row<const ROW: usize>() -> Executor {
-        |process, fields, pc| {
+        executor!(|process, fields, pc| {
             process.execute(const { TABLE[ROW].op }, fields, pc).unwrap_or_else(|cause| process.hold(cause.into()))
-        }
+        })
     }
 }
 
@@ -80,12 +107,12 @@ fn executor_of_added<const IS_DOUBLE: bool>(added: Added) -> Executor {
     macro_rules! specialise {
         ($($name:ident $({ $($field:ident: $value:literal),* })?),*) => {
             match added {
-                $(Added::$name $({ $($field: $value),* })? => |process, fields, _| {
+                $(Added::$name $({ $($field: $value),* })? => executor!(|process, fields, _| {
                     let added = Added::$name $({ $($field: $value),* })?;
                     let format = if IS_DOUBLE { Double } else { Single };
                     let outcome = process.execute_added(added, format, Instruction { op: Op::Nop, word: fields.value });
                     outcome.map_or_else(|cause| process.hold(cause.into()), |()| Successor::Next)
-                },)*
+                }),)*
             }
         };
     }

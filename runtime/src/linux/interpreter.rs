@@ -12,6 +12,9 @@ use crate::{Cause, Ending, Interruption};
 /// How many instructions that lie outside the text, or can be written, are kept decoded.
 const RECENT_COUNT: usize = 1 << 14;
 
+/// How many instructions one executor may run. That bounds the stack, should the compiler not make their calls jumps.
+const LONGEST_RUN: u64 = 64;
+
 /// Why an instruction did not simply lead to another.
 pub(super) enum Event {
     SystemCall,
@@ -85,53 +88,69 @@ impl Process {
     /// Runs until `until_steps`, or a signal has arrived, or the instruction at `self.pc` leaves an event, or
     /// `pause_at` says so. Gives `true` for the last.
     #[inline(never)]
-    fn run_until_event(&mut self, until_steps: u64, pause_at: &mut dyn FnMut(Address) -> bool) -> bool {
+    fn run_until_event(&mut self, until_steps: u64, pause_at: &mut impl FnMut(Address) -> bool) -> bool {
         let (arrivals, mut has_paused) = (self.kernel.arrivals(), false);
-        let (mut pc, mut delayed_jump, mut steps_left) = (self.pc, self.delayed_jump, until_steps - self.steps);
+        let (mut pc, mut steps_left) = (self.pc, until_steps - self.steps);
+        // Only a system call changes the text, so the slots can be lent to the executors.
+        let mut slots = std::mem::take(&mut self.text.slots);
         while steps_left > 0 {
-            let (execute, fields) = match self.text.slots.get(self.text.index(pc)) {
-                Some(&Decoded { execute: Some(execute), fields }) => (execute, fields),
-                _ => match self.fetch(pc) {
-                    Some(Decoded { execute: Some(execute), fields }) => (execute, fields),
+            let (execute, fields, following) = match slots.get(self.text.index(pc)..) {
+                Some(&[Decoded { execute: Some(execute), fields }, ref following @ ..]) => (execute, fields, following),
+                _ => match self.fetch(pc, &mut slots) {
+                    Some(Decoded { execute: Some(execute), fields }) => (execute, fields, &[][..]),
                     _ => break,
                 },
             };
-            steps_left -= 1;
-            pc = match (execute(self, fields, pc), delayed_jump) {
-                (Successor::Next, None) => {
+            let more = if self.delayed_jump.is_some() { 0 } else { steps_left.min(LONGEST_RUN) as usize - 1 };
+            let successor = execute(self, fields, pc, &following[..following.len().min(more)]);
+            steps_left -= u64::from((self.pc.0 - pc.0) / 4 + 1);
+            pc = self.pc;
+            pc = match (self.delayed_jump, successor) {
+                // Nearly every run ends so, and a test for that is quicker than a jump through a table.
+                (Some(target), Successor::Next) => target,
+                _ if let Some(target) = self.rare_target(successor) => target,
+                (_, Successor::Interrupted) => break,
+                _ => {
                     pc = pc.offset(4);
                     continue;
                 }
-                (Successor::Jump(target), _) => {
-                    // The architecture leaves a jump in a delay slot undefined. Here the first jump wins.
-                    delayed_jump.get_or_insert(target);
-                    pc = pc.offset(4);
-                    continue;
-                }
-                (Successor::Interrupted, _) => break,
-                (_, Some(target)) | (Successor::Resume(target), None) => target,
             };
-            delayed_jump = None;
+            self.delayed_jump = None;
             has_paused = pause_at(pc);
             if has_paused || arrivals.load(Relaxed) {
                 break;
             }
         }
-        (self.pc, self.delayed_jump, self.steps) = (pc, delayed_jump, until_steps - steps_left);
+        self.text.slots = slots;
+        (self.pc, self.steps) = (pc, until_steps - steps_left);
         has_paused
+    }
+
+    /// Where control goes at once after a run that has not ended in a plain delay slot, if it jumps.
+    #[inline(never)]
+    fn rare_target(&mut self, successor: Successor) -> Option<Address> {
+        match successor {
+            Successor::Resume(target) => self.delayed_jump.or(Some(target)),
+            Successor::Jump(target) => {
+                // The architecture leaves a jump in a delay slot undefined. Here the first jump wins.
+                self.delayed_jump.get_or_insert(target);
+                None
+            }
+            Successor::Next | Successor::Interrupted => None,
+        }
     }
 
     /// The instruction at `pc`. If no code lies there, this leaves the event.
     #[cold]
     #[inline(never)]
-    fn fetch(&mut self, pc: Address) -> Option<Decoded> {
+    fn fetch(&mut self, pc: Address, slots: &mut [Decoded]) -> Option<Decoded> {
         let Some(word) = self.memory.read(pc, 4).filter(|_| pc.0.is_multiple_of(4) && self.memory.allows(pc, EXECUTE))
         else {
             self.hold(Cause::BadJump.into());
             return None;
         };
         let (index, may_change) = (self.text.index(pc), self.memory.flags(pc.0 / PAGE_BYTES) & (WRITE | SHARED) != 0);
-        if let (Some(slot), false) = (self.text.slots.get_mut(index), may_change) {
+        if let (Some(slot), false) = (slots.get_mut(index), may_change) {
             *slot = execute::decode(word, pc);
             return Some(*slot);
         }

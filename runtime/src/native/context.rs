@@ -37,6 +37,8 @@ pub struct Context {
     pub target: u32,
     /// The address of the indirect jump that led to where translated code has stopped, or 0 if none did.
     pub jumped_from: u32,
+    /// Not zero if it has stopped at a call of code that has no translation.
+    pub has_missed: u32,
     pub thread: Thread,
     /// The fuel, then one for each class of instruction. All count down.
     pub counters: [i64; 1 + CLASS_COUNT],

@@ -1,6 +1,6 @@
 //! Where the interpreter has spent its time.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::driver::Tally;
 use crate::image::Address;
@@ -13,7 +13,7 @@ pub(super) const STEPS_IN_A_SAMPLE: u64 = 499;
 #[derive(Default)]
 pub struct Profile {
     /// By the address at which the interpreter began.
-    pub samples: HashMap<Address, Samples>,
+    pub samples: FxHashMap<Address, Samples>,
     /// The run pauses once this many more steps have been interpreted.
     pub budget: Option<u64>,
 }

@@ -64,7 +64,7 @@ impl Code {
                 if let Some(ending) = self.visit(machine, space, fuel, tally) {
                     return Some(ending);
                 }
-                (samples_since_visit, searches) = (0, machine.last_jump().is_none());
+                (samples_since_visit, searches) = (0, machine.last_jump().is_none() && space.context().has_missed == 0);
             }
             samples_since_visit += 1;
             searches |= samples_since_visit % SAMPLES_PER_SEARCH == 0;
@@ -154,7 +154,7 @@ impl Code {
             let target = self.target(machine.pc())?;
             let mut visit = Visit { code: self, machine, stop: None };
             let (base, context) = (space.base, space.context());
-            (context.target, context.jumped_from) = (visit.machine.pc().0, 0);
+            (context.target, context.jumped_from, context.has_missed) = (visit.machine.pc().0, 0, 0);
             (context.unwound_count, context.visit) = (0, (&raw mut visit).cast());
             // SAFETY: `Code::new`'s contract makes the target translated code for this kind of space. That code reaches
             // only the space, and calls only the context's functions, which never trap and are given `visit`.

@@ -11,11 +11,11 @@ use crate::guest::linux::Survey;
 
 /// Leaving translated code and coming back takes about as long as interpreting this many steps.
 const STEPS_IN_A_HAND_OVER: u64 = 40;
-/// Linking this many words again takes about as long as translating one.
+/// Linking this many words again, and writing them to the cache, takes no longer than translating one.
 const LINKED_PER_TRANSLATED: u64 = 100;
 /// An increment ends at about this many words, so that the hottest code need not wait for the rest. It may be longer by
-/// a sixteenth of all before it, which keeps the time for linking linear.
-const WORDS: u64 = 2000;
+/// as many as pay for linking it, which keeps the time for that linear.
+const WORDS: u64 = 1000;
 
 /// What each procedure that is still interpreted has cost so far, in steps, by its start.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Selection {
         worthy.sort_unstable();
         let (mut chosen, mut all_words, mut all_costs) = (Vec::new(), 0, 0);
         for (_, start, words, cost) in worthy {
-            if all_words >= WORDS + earlier_words / 16 {
+            if all_words >= WORDS + earlier_words / LINKED_PER_TRANSLATED {
                 break;
             }
             chosen.push(start);

@@ -8,7 +8,7 @@ use target_lexicon::Architecture;
 use mariner_runtime::native::TextSpan;
 
 use super::calls::look_up_entry;
-use super::context::{TRUSTED, slot};
+use super::context::{HAS_MISSED, TRUSTED, slot};
 use super::signature::{Passed, Signature};
 use crate::ir::Variable;
 use crate::recover::guest::Convention;
@@ -92,6 +92,8 @@ pub fn miss(isa: &dyn TargetIsa, standard: Convention, span: TextSpan, output: &
         let imported = builder.import_signature(signature.to_clif());
         builder.ins().return_call_indirect(imported, function, params);
         builder.switch_to_block(missing);
+        let yes = builder.ins().iconst(types::I32, 1);
+        builder.ins().store(TRUSTED, yes, base, HAS_MISSED);
         store(builder, base, &signature.params, params);
         load(builder, base, &signature.results)
     });

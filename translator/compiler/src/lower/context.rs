@@ -23,6 +23,7 @@ pub const DETAILS: i32 = field(offset_of!(Context, details));
 pub const UNWOUND_COUNT: i32 = field(offset_of!(Context, unwound_count));
 pub const UNWOUND: i32 = field(offset_of!(Context, unwound));
 pub const LOOKUP: i32 = field(offset_of!(Context, lookup));
+pub const HAS_MISSED: i32 = field(offset_of!(Context, has_missed));
 pub const ENTRIES: i32 = field(offset_of!(Context, entries));
 pub const MISS: i32 = field(offset_of!(Context, miss));
 

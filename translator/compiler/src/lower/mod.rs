@@ -109,8 +109,8 @@ pub fn lower(
         base_variable,
         base_slot: None,
         builder,
-        blocks: SecondaryMap::new(),
-        lowered: SecondaryMap::with_capacity(function.nodes.len()),
+        blocks: function.block_map(None),
+        lowered: function.value_map(None),
         pointers: values::pointers(function, &cfg),
         made_at_each_use: values::made_at_each_use(function, &cfg),
         hot_values: values::hot(function, &cfg),
@@ -133,7 +133,7 @@ pub fn lower(
             lowering.builder.append_block_param(lowered, ty);
         }
     }
-    let mut fuel_at_end = SecondaryMap::<_, Option<Value>>::new();
+    let mut fuel_at_end = function.block_map(None);
     for &block in &cfg.order {
         let entering = cfg.incoming(block).iter().map(|edge| fuel_at_end[edge.from]);
         lowering.spilled_fuel = entering.reduce(|a, b| a.filter(|_| a == b)).flatten();

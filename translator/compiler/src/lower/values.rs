@@ -4,7 +4,7 @@
 //! register, and following the pointer takes no instruction to extend it.
 
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
 use mariner_runtime::platform::memory::LARGEST_SCALE;
 
 use super::{Lowering, clif_type};
@@ -25,7 +25,7 @@ impl From<clif::Value> for Lowered {
 
 /// The words that an address is counted from or that another function is given, and those that are passed to one.
 pub(super) fn pointers(function: &Function, cfg: &Cfg) -> EntitySet<Value> {
-    let (mut pending, mut param_of) = (Vec::new(), SecondaryMap::new());
+    let (mut pending, mut param_of) = (Vec::new(), function.value_map(None));
     for &block in &cfg.order {
         function[block].params.iter().zip(0..).for_each(|(&param, index)| param_of[param] = Some((block, index)));
         for node in function[block].body.iter().map(|&value| &function[value]) {
