@@ -49,12 +49,8 @@ impl Machine {
         match &image.program {
             Program::Mips(program) => {
                 // SPIM, like C, gives the program's name first.
-                let name = image
-                    .source_map
-                    .files
-                    .first()
-                    .filter(|_| program.settings.spim || program.settings.gnu)
-                    .map(|file| &file.name);
+                let name =
+                    image.source_map.files.first().filter(|_| program.settings.has_spim_forms()).map(|file| &file.name);
                 let args: Vec<String> =
                     name.cloned().into_iter().chain(args.iter().map(|it| it.to_string_lossy().into())).collect();
                 Self::Mips(mips::Machine::new(program, host, &args))

@@ -140,7 +140,7 @@ impl<'a> Trial<'a> {
         if engine.has_exact_state() {
             compare_registers(&reference, &machine)?;
         }
-        if engine.has_exact_state() || !matches!(expected, Some(Ending::Fault(_))) {
+        if engine.has_exact_state() || options.display || !matches!(expected, Some(Ending::Fault(_))) {
             self.compare_memory(&reference, &machine)?;
         }
         let ending = expected.unwrap_or(Ending::StepLimit);

@@ -125,6 +125,11 @@ impl Image {
 }
 
 impl MipsSettings {
+    /// Whether the source is read and started as SPIM does it, which compilers' assembly is too.
+    pub fn has_spim_forms(self) -> bool {
+        self.spim || self.gnu
+    }
+
     pub fn instruction_set(self) -> InstructionSet {
         if self.gnu { InstructionSet::Gnu } else { InstructionSet::Mars }
     }
@@ -175,6 +180,7 @@ impl Image {
 }
 
 /// The word of `text` that lies exactly at `address`.
+#[inline]
 pub fn word_at(text: &[Segment<u32>], address: Address) -> Option<u32> {
     let segment = text[..text.partition_point(|segment| segment.start <= address)].last()?;
     let offset = (address.0 - segment.start.0) as usize;

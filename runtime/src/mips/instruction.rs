@@ -21,19 +21,25 @@ pub struct Effects {
     pub overwrites: RegisterSet,
 }
 
-/// For each opcode, the top six bits of a word, where the search for its row begins.
-static FIRST_ROW: [usize; 64] = {
-    let (mut first, mut row) = ([TABLE.len(); 64], TABLE.len());
+/// A number below 128 that all words of one row share: the opcode, or for opcode 0, which has the most rows, the function.
+pub(super) const fn group_of(word: u32) -> usize {
+    (if word >> 26 == 0 { 64 + (word & 63) } else { word >> 26 }) as usize
+}
+
+/// For each group, where the search for a word's row begins.
+static FIRST_ROW: [usize; 128] = {
+    let (mut first, mut row) = ([TABLE.len(); 128], TABLE.len());
     while row > 0 {
         row -= 1;
-        first[TABLE[row].pattern as usize >> 26] = row;
+        assert!(group_of(TABLE[row].pattern) == group_of(TABLE[row].pattern | !TABLE[row].mask));
+        first[group_of(TABLE[row].pattern)] = row;
     }
     first
 };
 
 impl Instruction {
     pub fn decode(word: u32) -> Option<Self> {
-        let rows = &TABLE[FIRST_ROW[word as usize >> 26]..];
+        let rows = &TABLE[FIRST_ROW[group_of(word)]..];
         rows.iter().find(|row| word & row.mask == row.pattern).map(|row| Self { op: row.op, word })
     }
 

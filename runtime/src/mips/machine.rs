@@ -67,7 +67,7 @@ impl Machine {
         machine.set(Register::GP, program.global_pointer.unwrap_or(layout.global_pointer).0);
         machine.set(Register::SP, layout.stack_pointer.0);
         machine.place_arguments(args);
-        if program.settings.spim || program.settings.gnu {
+        if program.settings.has_spim_forms() {
             machine.call_main();
             machine.put_heap_after_data(program);
         }

@@ -86,6 +86,11 @@ impl Op {
     pub fn row(self) -> &'static Row {
         &TABLE[self as usize]
     }
+
+    /// Whether it is a jump, a call or a branch, and so has a delay slot if any instruction does.
+    pub fn is_jump(self) -> bool {
+        matches!(self, Self::Jr | Self::Jalr) || matches!(self.row().operands, [.., BranchTarget | JumpTarget])
+    }
 }
 
 instruction_set! {

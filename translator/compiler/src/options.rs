@@ -31,7 +31,7 @@ pub struct Options {
     pub call_chains: bool,
     /// The keyboard is on: the interpreter makes all accesses to the device region.
     pub devices: bool,
-    /// A display may show memory at any service, and when the run ends. `devices` implies this.
+    /// A display may show memory at any service, and however the run ends. `devices` implies this.
     pub display: bool,
     /// Count instructions by class. This gives the class of each MIPS `Op`, below `CLASS_COUNT`.
     pub classes: Option<Vec<u8>>,
@@ -47,7 +47,7 @@ impl Options {
         let classes = self.classes.clone().filter(|_| is_mips);
         let display = self.display || self.devices;
         let exact_state =
-            self.exact_state || sees_state || (display && is_mips) || classes.is_some() || self.debuggable;
+            self.exact_state || sees_state || (self.devices && is_mips) || classes.is_some() || self.debuggable;
         Self { exact_state, classes, display, ..self.clone() }
     }
 

@@ -1,6 +1,7 @@
 //! A row for each instruction: its mnemonic, its pattern and operand bits, what it is like, and its meaning.
 
 use crate::mips::Op;
+use crate::mips::instruction::group_of;
 use crate::mips::operand::Field::*;
 use crate::mips::operand::Operand::{self, *};
 
@@ -63,16 +64,16 @@ pub struct Row {
 
 impl Row {
     pub fn find(word: u32) -> Option<&'static Self> {
-        /// A bit for each opcode that has a row, which most words do not.
-        static OPCODES: u64 = {
-            let (mut opcodes, mut index) = (0, 0);
+        /// A bit for each group that has a row, which most words do not.
+        static GROUPS: u128 = {
+            let (mut groups, mut index) = (0, 0);
             while index < TABLE.len() {
-                opcodes |= 1 << (TABLE[index].pattern >> 26);
+                groups |= 1 << group_of(TABLE[index].pattern);
                 index += 1;
             }
-            opcodes
+            groups
         };
-        let rows = if OPCODES >> (word >> 26) & 1 != 0 { TABLE } else { &[] };
+        let rows = if GROUPS >> group_of(word) & 1 != 0 { TABLE } else { &[] };
         rows.iter().find(|row| word & row.mask == row.pattern)
     }
 }

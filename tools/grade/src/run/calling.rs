@@ -107,7 +107,7 @@ fn jump_to(state: &mut State, routine: &str, convention: bool) -> Result<Address
             Ok(Address(place as u32))
         }
         (Machine::Mips(machine), _) => {
-            let place = Address(machine.layout().text.last & !3);
+            let place = machine.layout().return_from_main();
             machine.pc = start;
             machine.set(Register::RA, place.0);
             for number in SAVED.into_iter().filter(|_| convention) {

@@ -83,7 +83,7 @@ impl<'a> Declarations<'a> {
         let files = image.source_map.files.iter().rev();
         Self(
             files
-                .flat_map(|file| mips_declarations(&file.text, program.settings.spim || program.settings.gnu))
+                .flat_map(|file| mips_declarations(&file.text, program.settings.has_spim_forms()))
                 .map(declared)
                 .collect(),
         )

@@ -1,9 +1,11 @@
 //! The shape of a function's control flow: order, predecessors and dominators.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::{BlockId, Edge, Function};
+use super::{BlockId, Edge, Function, sized_map};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -33,14 +35,17 @@ pub struct Cfg {
     /// The reachable blocks in reverse postorder.
     pub order: Vec<BlockId>,
     position: SecondaryMap<BlockId, u32>,
-    incoming: SecondaryMap<BlockId, SmallVec<[EdgeId; 2]>>,
+    /// Where the edges into each block lie in `edges`.
+    incoming: SecondaryMap<BlockId, Range<u32>>,
+    edges: Vec<EdgeId>,
 }
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
-        let mut position = SecondaryMap::with_default(UNREACHED);
-        let mut order = Vec::new();
-        let mut stack = vec![(Function::ENTRY, 0)];
+        let (mut position, mut incoming) = (function.block_map(UNREACHED), function.block_map(0..0));
+        let (mut order, mut stack) =
+            (Vec::with_capacity(function.blocks.len()), Vec::with_capacity(function.blocks.len()));
+        stack.push((Function::ENTRY, 0));
         position[Function::ENTRY] = 0;
         while let Some((block, next)) = stack.last_mut() {
             let Some(edge) = function[*block].exit.edges.get(*next) else {
@@ -49,21 +54,29 @@ impl Cfg {
                 continue;
             };
             *next += 1;
+            incoming[edge.to].end += 1;
             if std::mem::replace(&mut position[edge.to], 0) == UNREACHED {
                 stack.push((edge.to, 0));
             }
         }
         order.reverse();
-        let mut incoming: SecondaryMap<_, SmallVec<_>> = SecondaryMap::with_capacity(function.blocks.len());
+        let mut count = 0;
         for (&block, index) in order.iter().zip(0..) {
             position[block] = index;
-            function.edges(block).for_each(|edge| incoming[function.edge(edge).to].push(edge));
+            count += std::mem::replace(&mut incoming[block], count..count).end;
         }
-        Self { order, position, incoming }
+        let mut edges = vec![EdgeId { from: Function::ENTRY, index: 0 }; count as usize];
+        for edge in order.iter().flat_map(|&block| function.edges(block)) {
+            let filled = &mut incoming[function.edge(edge).to].end;
+            edges[*filled as usize] = edge;
+            *filled += 1;
+        }
+        Self { order, position, incoming, edges }
     }
 
     pub fn incoming(&self, block: BlockId) -> &[EdgeId] {
-        &self.incoming[block]
+        let Range { start, end } = self.incoming[block];
+        &self.edges[start as usize..end as usize]
     }
 
     pub fn position(&self, block: BlockId) -> u32 {
@@ -109,13 +122,13 @@ impl Dominators {
                 changed |= std::mem::replace(&mut parent[index], common) != common;
             }
         }
-        let mut children: SecondaryMap<_, SmallVec<_>> = SecondaryMap::new();
-        let mut parents = SecondaryMap::new();
+        let count = cfg.position.keys().count();
+        let (mut children, mut parents) = (sized_map(count, SmallVec::new()), sized_map(count, Function::ENTRY));
         for (&block, &parent) in cfg.order.iter().zip(&parent).skip(1) {
             parents[block] = cfg.order[parent as usize];
             children[parents[block]].push(block);
         }
-        let mut tree = Self { children, parents, visit: SecondaryMap::new() };
+        let mut tree = Self { children, parents, visit: sized_map(count, (0, 0)) };
         let mut open = Vec::new();
         for (visit, time) in tree.preorder().into_iter().zip(0..) {
             match visit {
@@ -131,7 +144,8 @@ impl Dominators {
 
     /// The tree, depth first. A block is entered after all its predecessors but those that close a cycle.
     pub fn preorder(&self) -> Vec<Visit> {
-        let (mut visits, mut stack) = (Vec::new(), vec![Visit::Enter(Function::ENTRY)]);
+        let (mut visits, mut stack) =
+            (Vec::with_capacity(2 * self.parents.capacity()), vec![Visit::Enter(Function::ENTRY)]);
         while let Some(visit) = stack.pop() {
             visits.push(visit);
             if let Visit::Enter(block) = visit {

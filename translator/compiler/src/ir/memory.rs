@@ -21,6 +21,8 @@ pub struct MemoryMap {
     pub unmapped_start: u32,
     /// Another process may change any memory but the stack, so a load there is never left out.
     pub may_be_shared: bool,
+    /// Memory is shown after a trap, so no store may wait in a register.
+    pub is_seen_at_traps: bool,
     /// The IR has plain values, and lowering swaps their bytes where they meet memory.
     pub byte_order: ByteOrder,
 }

@@ -18,7 +18,7 @@ pub mod verify;
 use std::ops;
 
 pub use build::{Build, Cursor};
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 pub use kind::*;
 use mariner_runtime::image::Address;
 pub use memory::{MemoryMap, PAGE_BITS};
@@ -154,6 +154,16 @@ impl Function {
         self.blocks.push(Block { cold, ..Block::default() })
     }
 
+    /// A map with room for every block. Growing one by a block at a time takes longer than most uses of it.
+    pub fn block_map<T: Clone>(&self, default: T) -> SecondaryMap<BlockId, T> {
+        sized_map(self.blocks.len(), default)
+    }
+
+    /// A map with room for every value.
+    pub fn value_map<T: Clone>(&self, default: T) -> SecondaryMap<Value, T> {
+        sized_map(self.nodes.len(), default)
+    }
+
     /// A node that is in no block yet.
     pub fn node(&mut self, kind: Kind, ty: Type, args: &[Value], place: PlaceId) -> Value {
         self.nodes.push(Node { kind, ty, args: args.into(), place })
@@ -269,6 +279,12 @@ impl Function {
             self[value].set_access(access.moved_by(address));
         }
     }
+}
+
+fn sized_map<K: EntityRef, T: Clone>(length: usize, default: T) -> SecondaryMap<K, T> {
+    let mut map = SecondaryMap::with_default(default);
+    map.resize(length);
+    map
 }
 
 /// Values that have been replaced by others.

@@ -51,7 +51,7 @@ impl Builder {
         let mut replacements = Replacements::default();
         let mut occurrences = SecondaryMap::new();
         cfg.order.iter().for_each(|&block| self.scan(function, block, &mut occurrences, &mut replacements));
-        let mut solver = Solver { function, cfg: &cfg, replacements, states: SecondaryMap::new() };
+        let mut solver = Solver { states: function.block_map(State::default()), function, cfg: &cfg, replacements };
         for (local, occurrences) in occurrences.iter().filter(|(_, found)| !found.uses.is_empty()) {
             solver.solve(local, self.types[local], occurrences);
         }

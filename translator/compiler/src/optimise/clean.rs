@@ -1,13 +1,12 @@
 //! Removes needless parameters, nodes and blocks.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
 
 use crate::ir::cfg::Cfg;
-use crate::ir::{BlockId, ExitKind, Function, Replacements, Value};
+use crate::ir::{ExitKind, Function, Replacements, Value};
 
 /// Replaces each parameter that can only have one value. Gives whether there was any.
-pub fn merge_params(function: &mut Function) -> bool {
-    let cfg = Cfg::new(function);
+pub fn merge_params(function: &mut Function, cfg: &Cfg) -> bool {
     let mut replacements = Replacements::default();
     let (mut any, mut changed) = (false, true);
     while std::mem::take(&mut changed) {
@@ -27,7 +26,7 @@ pub fn merge_params(function: &mut Function) -> bool {
         }
     }
     if any {
-        retain_params(function, &cfg, |param| replacements.resolve(param) == param);
+        retain_params(function, cfg, |param| replacements.resolve(param) == param);
         replacements.apply(function, &cfg.order);
     }
     any
@@ -35,6 +34,9 @@ pub fn merge_params(function: &mut Function) -> bool {
 
 fn retain_params(function: &mut Function, cfg: &Cfg, keep: impl Fn(Value) -> bool) {
     for &block in &cfg.order[1..] {
+        if function[block].params.iter().all(|&param| keep(param)) {
+            continue;
+        }
         let params = std::mem::take(&mut function[block].params);
         for &edge in cfg.incoming(block) {
             let mut kept = params.iter().map(|&param| keep(param));
@@ -45,12 +47,11 @@ fn retain_params(function: &mut Function, cfg: &Cfg, keep: impl Fn(Value) -> boo
 }
 
 /// Removes the nodes and parameters that no effect depends on.
-pub fn remove_dead(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    let mut param_of = SecondaryMap::<_, Option<(BlockId, u32)>>::new();
+pub fn remove_dead(function: &mut Function, cfg: &Cfg) {
+    let mut param_of = function.value_map(None);
     let mut pending: Vec<Value> = Vec::new();
     for &block in &cfg.order {
-        function[block].params.iter().zip(0..).for_each(|(&param, index)| param_of[param] = Some((block, index)));
+        function[block].params.iter().zip(0u32..).for_each(|(&param, index)| param_of[param] = Some((block, index)));
         pending.extend(function[block].body.iter().filter(|&&value| function[value].kind.has_effect()));
         pending.extend(&function[block].exit.args);
     }
@@ -65,12 +66,12 @@ pub fn remove_dead(function: &mut Function) {
         }
     }
     cfg.order.iter().for_each(|&block| function[block].body.retain(|&value| needed.contains(value)));
-    retain_params(function, &cfg, |param| needed.contains(param));
+    retain_params(function, cfg, |param| needed.contains(param));
 }
 
 /// Joins each block to a successor that only it leads to, and steps over empty blocks.
-pub fn merge_blocks(function: &mut Function) {
-    skip_empty_blocks(function);
+pub fn merge_blocks(function: &mut Function, cfg: &Cfg) {
+    skip_empty_blocks(function, cfg);
     let cfg = Cfg::new(function);
     for &block in &cfg.order {
         while function[block].exit.kind == ExitKind::Jump {
@@ -85,9 +86,9 @@ pub fn merge_blocks(function: &mut Function) {
     }
 }
 
-fn skip_empty_blocks(function: &mut Function) {
+fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) {
     // Later blocks first, so that chains collapse.
-    for block in Cfg::new(function).order.into_iter().rev() {
+    for &block in cfg.order.iter().rev() {
         for edge in function.edges(block) {
             let next = &function[function.edge(edge).to];
             if next.params.is_empty() && next.body.is_empty() && next.exit.kind == ExitKind::Jump {

@@ -34,7 +34,9 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
             changes += 1;
         }
     }
-    replacements.apply(function, &Cfg::new(function).order);
+    if changes > 0 {
+        replacements.apply(function, &Cfg::new(function).order);
+    }
     changes
 }
 

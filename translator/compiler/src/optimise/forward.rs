@@ -10,7 +10,6 @@
 //! could not have faulted. Its alignment check is a node of its own, and stays. Where another process may share the
 //! memory, only frames are forwarded, or a loop that waits for a word to change would never see it do so.
 
-use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::alias::{self, Reference};
@@ -27,7 +26,7 @@ type Contents = Vec<(Reference, Value)>;
 pub fn run(function: &mut Function, context: &mut Context) -> usize {
     let (cfg, loops) = (Cfg::new(function), Loop::find(function));
     let by_header: FxHashMap<BlockId, &Loop> = loops.iter().map(|cycle| (cycle.header, cycle)).collect();
-    let mut at_end = SecondaryMap::<_, Contents>::new();
+    let mut at_end = function.block_map(Contents::new());
     let mut pass = Forwarding { only_frames: context.memory.may_be_shared, ..Forwarding::default() };
     for &block in &cfg.order {
         let natural = by_header.get(&block);

@@ -29,8 +29,9 @@ pub fn run(function: &mut Function, _: &mut Context) -> usize {
             break;
         }
         converted += now;
-        clean::merge_params(function);
-        clean::merge_blocks(function);
+        let cfg = Cfg::new(function);
+        clean::merge_params(function, &cfg);
+        clean::merge_blocks(function, &cfg);
     }
     converted
 }

@@ -51,7 +51,7 @@ pub fn visit(function: &Function, context: &Context, mut observe: impl FnMut(&Ra
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let constant = |value| function.as_constant(value).filter(|_| function[value].ty == Type::I32);
-    let mut ranges = SecondaryMap::with_default(Interval::ANY);
+    let mut ranges = function.value_map(Interval::ANY);
     function.nodes.keys().for_each(|value| ranges[value] = constant(value).map_or(Interval::ANY, Interval::exactly));
     let mut sums = FxHashMap::<_, SmallVec<_>>::default();
     for &value in cfg.order.iter().flat_map(|&block| &function[block].body) {
@@ -72,7 +72,7 @@ pub fn visit(function: &Function, context: &Context, mut observe: impl FnMut(&Ra
         differences: Vec::new(),
         assumed: FxHashMap::default(),
         found: FxHashMap::default(),
-        entering: SecondaryMap::new(),
+        entering: function.value_map(None),
         cfg,
     };
     if analysis.cfg.order.iter().any(|&block| analysis.cfg.is_revisited(block)) {

@@ -25,7 +25,7 @@ const MOST_COPIES: usize = 8;
 pub fn run(function: &mut Function) {
     let cfg = Cfg::new(function);
     let destinations = choose_blocks(function, &cfg);
-    let mut arriving = SecondaryMap::<_, Vec<Value>>::new();
+    let mut arriving = function.block_map(Vec::new());
     for &value in cfg.order.iter().flat_map(|&block| &function[block].body) {
         destinations[value].iter().for_each(|&block| arriving[block].push(value));
     }
@@ -51,8 +51,8 @@ fn choose_blocks(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, Blocks> 
     let dominators = Dominators::new(cfg);
     let depth = Loop::depths(function);
     let shallower = shallower_dominators(function, cfg, &dominators, &depth);
-    let mut earliest = SecondaryMap::with_default(Function::ENTRY);
-    let mut users = SecondaryMap::<Value, Blocks>::new();
+    let mut earliest = function.value_map(Function::ENTRY);
+    let mut users = function.value_map(Blocks::new());
     for &block in &cfg.order {
         for &value in function[block].params.iter().chain(&function[block].body) {
             let operands = function[value].args.iter().map(|&arg| earliest[arg]);
@@ -64,7 +64,7 @@ fn choose_blocks(function: &Function, cfg: &Cfg) -> SecondaryMap<Value, Blocks> 
             fixed.flat_map(|&value| function[value].args.iter().copied()).chain(function[block].exit.operands());
         operands.for_each(|operand| users[operand].push(block));
     }
-    let mut destinations = SecondaryMap::<Value, Blocks>::new();
+    let mut destinations = function.value_map(Blocks::new());
     let nodes = cfg.order.iter().rev().flat_map(|&block| function[block].body.iter().rev());
     for &value in nodes.filter(|&&value| can_move(function, value)) {
         let mut blocks = std::mem::take(&mut users[value]);
@@ -91,7 +91,7 @@ fn shallower_dominators(
     dominators: &Dominators,
     depth: &SecondaryMap<BlockId, u32>,
 ) -> SecondaryMap<BlockId, Option<BlockId>> {
-    let mut shallower = SecondaryMap::new();
+    let mut shallower = function.block_map(None);
     for &block in &cfg.order[1..] {
         let outward = std::iter::successors(Some(dominators.parent(block)), |&above| shallower[above]);
         let mut allowed = outward.take_while(|&above| function[above].cold || !function[block].cold);
@@ -107,7 +107,7 @@ fn last_users(
     destinations: &SecondaryMap<Value, Blocks>,
 ) -> SecondaryMap<Value, Option<Value>> {
     // Where each value is made, until something shows that it lives on from there.
-    let (mut homes, mut users) = (SecondaryMap::<_, Option<BlockId>>::new(), SecondaryMap::new());
+    let (mut homes, mut users) = (function.value_map(None), function.value_map(None));
     for &block in &cfg.order {
         function[block].params.iter().for_each(|&param| homes[param] = Some(block));
         for &value in &function[block].body {

@@ -22,12 +22,13 @@ use crate::ir::{
 };
 
 pub fn run(function: &mut Function, context: &Context) {
-    clean::merge_params(function);
+    clean::merge_params(function, &Cfg::new(function));
     for _ in 0..context.limits.simplify_rounds {
         let decided_branch = Simplifier::new(function, context).round();
-        let merged_params = clean::merge_params(function);
-        clean::remove_dead(function);
-        clean::merge_blocks(function);
+        let cfg = Cfg::new(function);
+        let merged_params = clean::merge_params(function, &cfg);
+        clean::remove_dead(function, &cfg);
+        clean::merge_blocks(function, &cfg);
         if !decided_branch && !merged_params {
             break;
         }

@@ -1,7 +1,6 @@
 //! Who fills the delay slots: the assembler after `.set reorder`, and the source after `.set noreorder`.
 
 use mariner_runtime::mips::Op;
-use mariner_runtime::mips::operand::Operand;
 use mariner_runtime::mips::release2::{Extended, InstructionSet};
 
 use super::emit::Emitter;
@@ -54,7 +53,5 @@ impl DelaySlots {
 }
 
 fn is_jump(word: u32) -> bool {
-    Extended::decode(word, InstructionSet::Gnu).is_some_and(|it| {
-        matches!(it.op, Op::Jr | Op::Jalr) || matches!(it.operands(), [.., Operand::BranchTarget | Operand::JumpTarget])
-    })
+    Extended::decode(word, InstructionSet::Gnu).is_some_and(|it| it.op.is_jump())
 }

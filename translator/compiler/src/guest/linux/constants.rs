@@ -92,7 +92,7 @@ pub fn follow(executable: &Executable, procedure: Range<Address>, tell: impl FnM
             (None, _) => pass.registers,
         };
         let Some(instruction) = text.instruction(pc) else { continue };
-        if !mips::is_jump(instruction.op) {
+        if !instruction.op.is_jump() {
             // Padding does not count as a way in.
             falls_through = instruction.word != 0 || text.word(pc.offset(-4)) != Some(0);
             pass.execute(instruction);

@@ -86,6 +86,7 @@ impl<'a> Program<'a> {
             table: Vec::new(),
             unmapped_start: LOWEST_MAPPING,
             may_be_shared: true,
+            is_seen_at_traps: settings.options.display,
             byte_order: executable.byte_order,
         };
         Self { executable, text: text_of(executable), survey, memory, may_inline: !settings.options.debuggable }

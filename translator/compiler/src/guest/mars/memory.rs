@@ -31,7 +31,9 @@ pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options)
     let first = data.map(|it| it.start.0.saturating_add(it.contents.len() as u32)).fold(layout.data_start.0, u32::max);
     let above_data = Region { first, last: layout.data.last };
     let stack = if frames.iter().any(|&frame| above_data.contains(frame)) { above_data } else { layout.stack };
-    MemoryMap { mapped, stack: Some(stack), table, unmapped_start: layout.text.first, ..MemoryMap::default() }
+    // Exact code has no traps.
+    let (unmapped_start, is_seen_at_traps) = (layout.text.first, options.display && !options.exact_state);
+    MemoryMap { mapped, stack: Some(stack), table, unmapped_start, is_seen_at_traps, ..MemoryMap::default() }
 }
 
 /// The hardware checks an address's range, unless the state must be exact at a fault. Then the code does, and leaves any

@@ -120,7 +120,7 @@ impl Analysis<'_> {
         let mut pc = start;
         while let Some(instruction) = self.code.text.instruction(pc) {
             self.visited.insert(pc);
-            if mips::is_jump(instruction.op) {
+            if instruction.op.is_jump() {
                 return self.jump(start, pc, instruction, state);
             }
             if instruction.op == Op::Syscall {

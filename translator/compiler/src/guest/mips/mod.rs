@@ -16,7 +16,7 @@ use mariner_runtime::mips::{Op, Register};
 use mariner_runtime::native::MarkKind;
 
 pub use self::float::Floats;
-pub use self::text::{Text, data_word, data_words, is_always_taken, is_call, is_jump, links_if_taken};
+pub use self::text::{Text, data_word, data_words, is_always_taken, is_call, links_if_taken};
 use crate::ir::{Access, Build, Type, Value, Variable, Variables};
 use crate::lift::Builder;
 use crate::recover::guest::{Flow, Step};
@@ -54,7 +54,7 @@ fn is_translated(instruction: Extended) -> bool {
 /// The instruction in the delay slot of the jump at `pc`, if there are slots and it is an ordinary one.
 pub fn slot(text: Text, pc: Address) -> Option<Extended> {
     let slot = text.instruction(pc.offset(4)).filter(|_| text.has_delay_slots)?;
-    (!is_jump(slot.op) && slot.op != Op::Syscall && is_translated(slot)).then_some(slot)
+    (!slot.op.is_jump() && slot.op != Op::Syscall && is_translated(slot)).then_some(slot)
 }
 
 /// The step at `pc`, but for what a syscall does. `flow` says where a jump leads.
@@ -62,7 +62,7 @@ pub fn step(text: Text, pc: Address, flow: impl FnOnce(Extended) -> Flow) -> Ste
     let (mut step, interpreted) = (Step::new(Flow::Next, pc.offset(4)), Step::new(Flow::Interpret, pc.offset(4)));
     let Some(instruction) = text.instruction(pc).filter(|&it| is_translated(it)) else { return interpreted };
     add_effects(&mut step, instruction);
-    if !is_jump(instruction.op) {
+    if !instruction.op.is_jump() {
         return step;
     }
     if text.has_delay_slots {
@@ -92,7 +92,7 @@ pub fn lift(system: &dyn System, pc: Address, builder: &mut Builder) -> Option<V
     let text = system.text();
     let instruction = text.instruction(pc).expect("only instructions are lifted");
     let mut lifting = Lifting::begin(system, pc, instruction, builder);
-    if !is_jump(instruction.op) {
+    if !instruction.op.is_jump() {
         lifting.ordinary();
         return None;
     }

@@ -113,7 +113,7 @@ impl Lifting<'_, '_> {
         self.has_partner(-4, |_| true)
     }
 
-    /// Nothing may read memory before the partner has run, and that includes the interpreter.
+    /// Nothing may read memory before the partner has run, and that includes the interpreter and a display.
     fn can_leave_rest_to_partner(&self) -> bool {
         let cannot_leave = |between: Extended| match between.like().row().class() {
             _ if between.added().is_some() || float::is_coprocessor_1(*between) => false,
@@ -121,7 +121,8 @@ impl Lifting<'_, '_> {
             Class::LoadStore(access) => access.direction == Direction::Store,
             class => class == Class::Branch && !between.is_likely(),
         };
-        !self.builder.options.exact_state && self.has_partner(4, cannot_leave)
+        let options = self.builder.options;
+        !options.exact_state && !options.display && self.has_partner(4, cannot_leave)
     }
 
     /// Whether the block has the other of the pair in the direction of `step`, with nothing between that changes their

@@ -37,7 +37,7 @@ impl Text<'_> {
     pub fn jump(self, pc: Address) -> Option<Extended> {
         let word = self.word(pc)?;
         let may_jump = matches!(word >> 26, 1..=7 | 0x11 | 0x14..=0x17) || word & 0xfc00_003e == 8;
-        may_jump.then(|| Extended::decode(word, self.instruction_set))?.filter(|it| is_jump(it.op))
+        may_jump.then(|| Extended::decode(word, self.instruction_set))?.filter(|it| it.op.is_jump())
     }
 
     /// The addresses in `range` that a linear sweep takes for instructions, leaving out delay slots.
@@ -91,12 +91,6 @@ pub fn data_words(data: &[Segment<u8>], order: ByteOrder) -> impl Iterator<Item 
             .zip(0i32..)
             .map(move |(&bytes, index)| (segment.start.offset(skip as i32 + 4 * index), order.word(bytes)))
     })
-}
-
-pub fn is_jump(op: Op) -> bool {
-    let has_target =
-        op.row().operands.last().is_some_and(|last| matches!(last, Operand::BranchTarget | Operand::JumpTarget));
-    has_target || matches!(op, Op::Jr | Op::Jalr)
 }
 
 pub fn is_call(instruction: Extended) -> bool {

@@ -27,7 +27,7 @@ impl Demand {
         };
         let bounds: Vec<_> =
             cfg.order.iter().map(|&it| (through(it, Self::default()), through(it, Self::ALL))).collect();
-        let mut demands = SecondaryMap::with_default(Self { spilled: Variables::ALL, ..Self::default() });
+        let mut demands = function.block_map(Self { spilled: Variables::ALL, ..Self::default() });
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (&block, (least, most)) in cfg.order.iter().zip(&bounds).rev() {

@@ -15,7 +15,7 @@
 mod demand;
 mod merges;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
 
 use self::demand::Demand;
 use self::merges::Merges;
@@ -79,8 +79,8 @@ impl Transfers {
         // Lowering uses the fuel's slot as it likes, so a later reload could find something else there.
         let always_held = used & Variables::of(Variable::FUEL);
         let merges = Merges::new(function, &cfg, &demand, Policy { always_held, only_over_calls });
+        let [mut at_start, mut at_end] = [(); 2].map(|()| function.block_map(State::default()));
         let mut expansion = Expansion { function, transfers: self, types, always_held };
-        let (mut at_start, mut at_end) = (SecondaryMap::<_, State>::new(), SecondaryMap::<_, State>::new());
         for &block in &cfg.order {
             at_start[block] = merges.state(expansion.function, block, &at_end);
             let is_arm = expansion.function[block].exit.kind == ExitKind::Jump && cfg.incoming(block).len() == 1;

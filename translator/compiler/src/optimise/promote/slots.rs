@@ -239,7 +239,7 @@ fn rate(
     }
     let loads: usize = group.slots.iter().map(|slot| slot.loads).sum();
     let stores = group.slots.iter().map(|slot| slot.stores).sum::<usize>() + group.temporaries.len();
-    group.defers_stores = stores >= 2 * readers;
+    group.defers_stores = stores >= 2 * readers && !context.memory.is_seen_at_traps;
     if !group.defers_stores || stores == 0 {
         group.temporaries.clear();
     }
