@@ -16,7 +16,7 @@ use crate::random::Dice;
 use crate::{marie, mips};
 
 const QUICK_SHARE: u64 = 1000;
-pub const PASSES: [&str; 12] = [
+pub const PASSES: [&str; 13] = [
     "checks",
     "divisors",
     "forward",
@@ -26,6 +26,7 @@ pub const PASSES: [&str; 12] = [
     "nan",
     "promote",
     "spans",
+    "strength",
     "temporaries",
     "unroll",
     "version",
@@ -202,5 +203,10 @@ fn mips_programs_do_the_same_on_both_engines() {
 
 #[test]
 fn marie_programs_do_the_same_on_both_engines() {
-    run("generated.mas", marie::generate, &["checks", "divisors", "nan", "spans", "temporaries", "version"], |_| {});
+    run(
+        "generated.mas",
+        marie::generate,
+        &["checks", "divisors", "nan", "spans", "strength", "temporaries", "version"],
+        |_| {},
+    );
 }

@@ -165,7 +165,8 @@ impl Code {
                 Ok(pc) => self.note_exit(machine, space.context(), stop.is_none().then_some(Address(pc))),
                 Err(trap) => return self.note_trap(machine, space, &trap).or(stop),
             }
-            if stop.is_some() || machine.last_jump().is_none() {
+            // A loop that is made of returns passes no other test for a signal.
+            if stop.is_some() || machine.last_jump().is_none() || space.has_been_woken() {
                 return stop;
             }
         }

@@ -95,6 +95,11 @@ impl Space {
         self.context().stack_limit.store(lowest, Ordering::SeqCst);
     }
 
+    /// Whether a signal has arrived since the stack limit was reset.
+    pub fn has_been_woken(&mut self) -> bool {
+        self.context().stack_limit.load(Ordering::Relaxed) != self.lowest_stack
+    }
+
     pub fn load(&mut self, machine: &Machine) {
         let (base, context) = (self.base, self.context());
         if let Some(processor) = machine.processor() {

@@ -28,7 +28,7 @@ pub struct Tables {
     pub call_chains: bool,
     /// A display shows memory whenever the program waits for input.
     pub display: bool,
-    /// Every loop and every function tests the stack limit, so that a signal is noticed.
+    /// Every loop, and every function that leads to another, tests the stack limit, so that a signal is noticed.
     pub polls: bool,
 }
 

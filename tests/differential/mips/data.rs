@@ -57,7 +57,7 @@ impl Generator<'_> {
         }
     }
 
-    fn counter(&mut self) -> String {
+    pub(super) fn counter(&mut self) -> String {
         if self.loop_depth == 0 {
             self.register().into()
         } else {
@@ -220,7 +220,10 @@ impl Generator<'_> {
             emit!(self, "sw {value}, {}", word(self.temporaries));
             self.temporaries += i32::from(!self.dice.one_in(20));
             let next = self.register();
-            match self.dice.between(0, 11) {
+            match self.dice.between(0, 15) {
+                // A variable beside them, which is read again after a pointer or a store may have changed it.
+                12..=14 => emit!(self, "lw {next}, {}", word(first - 1)),
+                15 => emit!(self, "sw {value}, {}", word(first - 1)),
                 0 => self.indexed(),
                 1 => {
                     let (near, pointer) = (word(first + self.dice.between(-2, 16)), self.dice.pick(&["$s3", "$s4"]));

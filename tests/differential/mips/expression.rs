@@ -13,6 +13,25 @@ impl Generator<'_> {
         self.observe(to);
     }
 
+    /// Sums, shifts and products of a loop's counter, as an index into a matrix is.
+    pub(super) fn multiple_of_counter(&mut self) {
+        let counter = self.counter();
+        emit!(self, "addiu $t7, {counter}, {}", self.dice.between(-1, 2));
+        for _ in 0..self.dice.between(1, 5) {
+            let operands = ["$s3", "$fp", self.register(), &counter];
+            let other = self.dice.pick(&operands);
+            match self.dice.between(0, 7) {
+                0..=1 => emit!(self, "mul $t7, $t7, {other}"),
+                2 => emit!(self, "mul $t7, {other}, $t7"),
+                3 => emit!(self, "mul $t7, $t7, {}", self.dice.pick(&[3, 12, -7, 0x1234_5679])),
+                4 => emit!(self, "{} $t7, $t7, {other}", self.dice.pick(&["addu", "subu", "sllv", "add"])),
+                5 => emit!(self, "{} $t7, {other}, $t7", self.dice.pick(&["subu", "sllv"])),
+                _ => emit!(self, "sll $t7, $t7, 2"),
+            }
+        }
+        self.observe("$t7");
+    }
+
     /// One computation twice, perhaps once with a check and once without, and the second time behind a branch. The
     /// branch may tell what an operand is, and only a later pass may see that it does.
     pub(super) fn twins(&mut self) {

@@ -187,6 +187,7 @@ impl Generator<'_> {
             26..=47 => self.any_instruction(),
             48..=55 => self.arithmetic(),
             56..=58 => self.twins(),
+            59..=60 if self.loop_depth > 0 => self.multiple_of_counter(),
             59..=64 => self.expression(),
             65..=66 => self.related_tests(),
             67 if self.loop_depth > 0 => self.temporaries(),

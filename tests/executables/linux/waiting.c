@@ -12,6 +12,18 @@ static void ring_soon(void) { setitimer(ITIMER_REAL, &(struct itimerval){.it_val
 
 static int recurse(int levels) { return rung || !levels ? 1 : recurse(levels - 1) ^ recurse(levels - 1) << 1; }
 
+/* Loops with no branch backwards: of tail calls, and of returns. */
+#define APART __attribute__((noipa, optimize("O2")))
+APART static void pong(void);
+APART static void ping(void) { if (!rung) pong(); }
+APART static void pong(void) { ping(); }
+APART static void return_until_rung(void) {
+#ifdef __mips__
+    __asm__ volatile("la $31, 1f; 1: lw $2, 0(%0); bnez $2, 2f; jr $31; 2:" : : "r"(&rung) : "$2", "$31", "memory");
+#endif
+    while (!rung) {}
+}
+
 void waiting(void) {
     int ends[2];
     char byte;
@@ -29,6 +41,8 @@ void waiting(void) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = ring}, NULL);
     for (ring_soon(); !rung;) {}
     rung = 0, ring_soon(), CHECK(recurse(60) | 1);
+    rung = 0, ring_soon(), ping();
+    rung = 0, ring_soon(), return_until_rung();
     /* The timer repeats, in case it first expires before the call has begun. */
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 20000}, {0, 20000}}, NULL);
     SHOW(read(ends[0], &byte, 1)), SHOW(pause()), SHOW(nanosleep(&(struct timespec){1000}, &left)), CHECK(left.tv_sec > 900);

@@ -25,7 +25,7 @@ pub struct Options {
     /// Keep all registers and memory right at a fault and at the end, which costs speed.
     /// Programs that can see that state get it anyway.
     pub exact_state: bool,
-    /// Test for a signal in every loop and function. A process that has a handler needs this.
+    /// Test for a signal in every loop and on every cycle of calls. A process that has a handler needs this.
     pub polls: bool,
     /// Keep the chain of calls right, for messages.
     pub call_chains: bool,
