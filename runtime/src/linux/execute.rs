@@ -23,7 +23,7 @@ const CYCLES: u32 = 2;
 const CYCLE_RESOLUTION: u32 = 3;
 const THREAD_POINTER: u32 = 29;
 
-/// Runs the instruction with these fields at this address, and then those in the slice up to the delay slot of a jump.
+/// Runs the instruction with these fields at this address, and then those in the slice, as far as a taken jump's slot.
 /// Gives the successor of the last that ran, and leaves the program counter at that one.
 ///
 /// Each executor ends in a call of the next. The processor predicts those far better than one call in a loop.

@@ -21,7 +21,7 @@ pub struct Effects {
     pub overwrites: RegisterSet,
 }
 
-/// A number below 128 that all words of one row share: the opcode, or for opcode 0, which has the most rows, the function.
+/// A number below 128 that all words of a row share: the opcode, or the function for opcode 0, which has the most rows.
 pub(super) const fn group_of(word: u32) -> usize {
     (if word >> 26 == 0 { 64 + (word & 63) } else { word >> 26 }) as usize
 }

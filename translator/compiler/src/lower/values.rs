@@ -130,10 +130,11 @@ impl Lowering<'_> {
         Lowered { plain: self.builder.ins().ireduce(types::I32, wide), wide: Some(wide) }
     }
 
-    /// Arithmetic clears the upper half of its register by itself, so its result needs no wide form.
+    /// Arithmetic clears the upper half of its register by itself, so its result needs no wide form. Nor does a
+    /// parameter that has come without one, as that is only the address that the function was called for.
     pub(super) fn define(&mut self, value: Value, mut lowered: Lowered) {
-        let is_arithmetic = matches!(self.function[value].kind, Kind::Binary(_));
-        if self.pointers.contains(value) && lowered.wide.is_none() && !is_arithmetic {
+        let stays_narrow = matches!(self.function[value].kind, Kind::Binary(_) | Kind::Param);
+        if self.pointers.contains(value) && lowered.wide.is_none() && !stays_narrow {
             let wide = self.builder.ins().uextend(types::I64, lowered.plain);
             lowered = self.narrowed(wide);
         }
