@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mariner_assembler::assemble;
 use mariner_compiler::engine::{Choice, Tiered};
-use mariner_compiler::tuning::Tuning;
+use mariner_compiler::tuning::{Limits, Tuning};
 use mariner_compiler::{Options, Translation};
 use mariner_runtime::driver::{Engine, Tally};
 use mariner_runtime::image::ByteOrder;
@@ -177,4 +177,25 @@ fn position_independent_code_stays_native_when_a_call_is_shared_or_never_returns
     let translation = Translation::new(&image, &Options::default()).unwrap();
     assert_eq!(translation.run(&mut machine, u64::MAX, &mut tally), Some(Ending::Exit(7)));
     assert!(tally.interpreted_steps < 20, "{} are interpreted", tally.interpreted_steps);
+}
+
+#[test]
+fn a_signal_s_handler_sees_a_register_that_the_program_never_reads_again() {
+    let install = |signal| format!("li $a0, {signal}\nla $a1, action\nli $a2, 0\nli $a3, 16\nli $v0, 4194\nsyscall\n");
+    for sends in ["teq $0, $0", "b next\naddi $t0, $t0, 1\nnext:", "li $v0, 4037\nsyscall"] {
+        // The handler exits with the `$t3` of its context.
+        let source = format!(
+            ".data\naction: .word 8, handler, 0, 0, 0, 0\n.text\n{}{}li $v0, 4020\nsyscall\nmove $a0, $v0\nli $a1, 5\n\
+             li $t3, 77\nli $t0, 0x7fffffff\nli $t1, 0\nli $t2, 0\n{sends}\nli $t3, 0\nli $a0, 0\nli $v0, 4246\nsyscall\n\
+             handler: lw $a0, 128($a2)\nli $v0, 4246\nsyscall\n",
+            install(5),
+            install(8)
+        );
+        let mut image = assemble::text("handler.asm", &source, &assemble::Options::default()).unwrap().image;
+        mips::executable::convert(&mut image, ByteOrder::Little);
+        // Each instruction is a function of its own, which passes on only what is live.
+        let tuning = Tuning { limits: Limits { block: 1, function: 1, ..Limits::default() }, ..Tuning::default() };
+        let trial = Trial { tuning, ..Trial::new(&image, "", 1000) };
+        assert_eq!(trial.compare(&Options::default()).map(|it| it.ending), Ok(Ending::Exit(77)), "{sends}");
+    }
 }

@@ -20,7 +20,7 @@ pub struct GuestBlock {
     pub steps: Vec<Address>,
     /// The steps taken together; `flow` and `next` are those of the last.
     pub whole: Step,
-    /// The registers whose values at the block's start the interpreter may need after a guard in it has failed.
+    /// The registers whose values at the block's start a handler may see, or the interpreter need after a guard has failed.
     pub exposed: Variables,
     /// The blocks that can come next in the same procedure. A call is taken to return.
     pub successors: SmallVec<[usize; 2]>,
@@ -45,7 +45,7 @@ impl GuestBlock {
     /// Control has come straight from `entered_at`, with no way in between.
     fn append(&mut self, pc: Address, step: &Step, entered_at: Address) {
         let whole = &mut self.whole;
-        if step.guess.is_some_and(|guess| !matches!(guess, Guess::SetAt(at) if entered_at <= at)) {
+        if step.may_signal || step.guess.is_some_and(|guess| !matches!(guess, Guess::SetAt(at) if entered_at <= at)) {
             self.exposed |= Variables::ALL - whole.overwrites;
         }
         whole.reads |= step.reads - whole.overwrites;

@@ -59,6 +59,8 @@ pub struct Step {
     pub doubles: Variables,
     /// The step is described as it runs if a guess about a register is right, and a guard tests the guess.
     pub guess: Option<Guess>,
+    /// It may send a signal, whose handler sees every register as it was before the step.
+    pub may_signal: bool,
     /// A procedure that is called in place of a look in the table of entries. It makes that look itself if it was not
     /// the one that was meant.
     pub linked_to: Option<Address>,
@@ -75,7 +77,17 @@ pub enum Guess {
 impl Step {
     pub fn new(flow: Flow, next: Address) -> Self {
         let none = Variables::EMPTY;
-        Self { flow, next, reads: none, writes: none, overwrites: none, doubles: none, guess: None, linked_to: None }
+        Self {
+            flow,
+            next,
+            reads: none,
+            writes: none,
+            overwrites: none,
+            doubles: none,
+            guess: None,
+            may_signal: false,
+            linked_to: None,
+        }
     }
 }
 

@@ -35,8 +35,8 @@ use mariner_runtime::Access as Direction;
 use mariner_runtime::image::{Address, Executable};
 use mariner_runtime::linux;
 use mariner_runtime::mips::operand::Field;
-use mariner_runtime::mips::release2::{Extended, InstructionSet};
-use mariner_runtime::mips::{Op, Register};
+use mariner_runtime::mips::release2::{Added, Extended, InstructionSet};
+use mariner_runtime::mips::{Class, Op, Register};
 use mariner_runtime::native::MarkKind;
 
 use self::constants::{Shape, T9};
@@ -138,6 +138,13 @@ impl<'a> Procedure<'a> {
     }
 }
 
+/// Loads and stores do not count, as code whose bad accesses have a handler keeps all its state exact.
+fn may_signal(instruction: Extended) -> bool {
+    matches!(instruction.class(), Class::Trap | Class::System)
+        || matches!(instruction.op, Op::Add | Op::Addi | Op::Sub)
+        || instruction.added() == Some(Added::WriteStatus)
+}
+
 /// A switch jumps to a word of its table, plus `$gp` if the code is position-independent:
 ///
 /// ```text
@@ -186,6 +193,8 @@ impl Guest for Procedure<'_> {
             return Step { linked_to: Some(pc), ..Step::new(Flow::Elsewhere, pc.offset(4)) };
         }
         let mut step = mips::step(program.text, pc, |jump| self.flow(pc, jump));
+        let slot = program.text.jump(pc).and_then(|_| mips::slot(program.text, pc));
+        step.may_signal = program.text.instruction(pc).into_iter().chain(slot).any(may_signal);
         match program.text.instruction(pc) {
             Some(call) if call.op == Op::Syscall => {
                 step.writes = linux::registers_written().into();
