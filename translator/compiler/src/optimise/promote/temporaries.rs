@@ -53,10 +53,11 @@ impl Temporaries {
         let words: FxHashSet<_> = groups.iter().flat_map(|it| &it.temporaries).map(|it| key(it.reference)).collect();
         let is_temporary = |&value: &Value| Reference::of(function, value).is_some_and(|it| words.contains(&key(it)));
         let varying = if words.is_empty() { FxHashSet::default() } else { cycle.definitions(function) };
-        let hot = cycle.blocks.iter().filter(|&&block| !words.is_empty() && !function[block].cold);
-        let bodies = hot.map(|&block| &function[block].body);
+        let hot: Vec<BlockId> =
+            cycle.blocks.iter().copied().filter(|&block| !words.is_empty() && !function[block].cold).collect();
+        let bodies = hot.iter().map(|&block| &function[block].body);
         let stretches = bodies.flat_map(|body| body.split(|&value| matches!(function[value].kind, Kind::Call(_))));
-        let repeats: Repeats = stretches.clone().flat_map(|stretch| repeats(function, stretch, groups)).collect();
+        let repeats = repeats(function, &hot, cycle, groups);
         let node_of = |value: Value| {
             let mut node = function[value].clone();
             node.args.iter_mut().for_each(|arg| *arg = repeats.get(arg).copied().unwrap_or(*arg));
@@ -161,17 +162,26 @@ impl Run {
     }
 }
 
-/// `stretch` is part of a block, with no call in it.
-fn repeats(function: &Function, stretch: &[Value], groups: &[SlotGroup]) -> Repeats {
+/// What a block has loaded is still known in the blocks that only it leads to.
+fn repeats(function: &Function, hot: &[BlockId], cycle: &Loop, groups: &[SlotGroup]) -> Repeats {
     let slots = || groups.iter().flat_map(|group| &group.slots);
-    let (mut loaded, mut repeats) = (FxHashMap::default(), Repeats::default());
-    for &value in stretch {
-        let Some(reference) = Reference::of(function, value) else { continue };
-        match function[value].kind {
-            _ if !slots().any(|slot| slot.reference.is_same(reference)) => {}
-            Kind::Load(_) => _ = repeats.insert(value, *loaded.entry(key(reference)).or_insert(value)),
-            _ => _ = loaded.remove(&key(reference)),
+    let edges = cycle.blocks.iter().flat_map(|&from| function[from].exit.edges.iter().map(move |it| (it.to, from)));
+    let mut only_from: FxHashMap<BlockId, Option<BlockId>> = FxHashMap::from_iter([(cycle.header, None)]);
+    edges.for_each(|(to, from)| _ = only_from.entry(to).and_modify(|it| *it = None).or_insert(Some(from)));
+    let (mut at_end, mut repeats) = (FxHashMap::default(), Repeats::default());
+    for &block in hot {
+        let mut loaded: FxHashMap<_, Value> =
+            only_from[&block].and_then(|from| at_end.get(&from)).cloned().unwrap_or_default();
+        for &value in &function[block].body {
+            let slot = Reference::of(function, value).filter(|&it| slots().any(|slot| slot.reference.is_same(it)));
+            match (function[value].kind, slot.map(key)) {
+                (Kind::Call(_), _) => loaded.clear(),
+                (Kind::Load(_), Some(slot)) => _ = repeats.insert(value, *loaded.entry(slot).or_insert(value)),
+                (_, Some(slot)) => _ = loaded.remove(&slot),
+                _ => {}
+            }
         }
+        at_end.insert(block, loaded);
     }
     repeats
 }
