@@ -49,13 +49,14 @@ pub struct Findings {
 /// Every way of translating that gives different code.
 pub fn all_options() -> Vec<Options> {
     let with = |counting, exact_state| Options { counting, exact_state, ..Options::default() };
-    let classes = Some(TABLE.iter().map(|row| row.op as u8 % 3).collect());
+    let classes = |count| Some(TABLE.iter().map(|row| row.op as u8 % count).collect());
     vec![
         with(Counting::Off, false),
         Options { call_chains: true, ..with(Counting::Count, false) },
         with(Counting::Limit, false),
         with(Counting::Off, true),
-        Options { call_chains: true, classes, ..with(Counting::Limit, true) },
+        Options { call_chains: true, classes: classes(4), ..with(Counting::Limit, true) },
+        Options { classes: classes(7), ..with(Counting::Off, false) },
         Options { display: true, ..with(Counting::Limit, false) },
         Options { devices: true, ..with(Counting::Count, false) },
         Options { polls: true, call_chains: true, ..with(Counting::Off, false) },

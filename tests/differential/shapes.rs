@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use mariner_assembler::assemble;
 use mariner_compiler::engine::{Choice, Tiered};
+use mariner_compiler::stats::Classes;
 use mariner_compiler::tuning::{Limits, Tuning};
 use mariner_compiler::{Options, Translation};
 use mariner_runtime::driver::{Engine, Tally};
@@ -43,6 +44,20 @@ fn long_procedures_stay_native_whether_or_not_they_are_cut() {
             format!("li $s0, 40\nagain: jal long\naddi $s0, $s0, -1\nbgtz $s0, again\n{EXIT}long: {long}jr $ra");
         assert_stays_native("long.asm", &source);
     }
+}
+
+#[test]
+fn counts_stay_exact_past_what_a_field_of_the_fuel_holds() {
+    let source = format!(
+        "li $s0, 1100\nagain: li $a0, 1000\njal down\naddi $s0, $s0, -1\nbgtz $s0, again\n{EXIT}\
+         down: beqz $a0, up\naddi $sp, $sp, -4\nsw $ra, ($sp)\naddi $a0, $a0, -1\njal down\n\
+         lw $ra, ($sp)\naddi $sp, $sp, 4\nmul $t0, $s0, $s0\nup: jr $ra"
+    );
+    let image = assemble::text("deep.asm", &source, &assemble::Options::default()).unwrap().image;
+    let options = Options { classes: Some(Classes::default().by_op()), ..Options::default() };
+    let findings = Trial::new(&image, "", 50_000_000).compare(&options).unwrap();
+    assert_eq!(findings.ending, Ending::Exit(0));
+    assert!(findings.steps > 4 << 21 && findings.interpreted_steps < 1000, "{}", findings.interpreted_steps);
 }
 
 #[test]

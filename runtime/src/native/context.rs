@@ -40,7 +40,7 @@ pub struct Context {
     /// Not zero if it has stopped at a call of code that has no translation.
     pub has_missed: u32,
     pub thread: Thread,
-    /// The fuel, then one for each class of instruction. All count down.
+    /// The [`super::Fuel`], then one for each class of instruction. All count down.
     pub counters: [i64; 1 + CLASS_COUNT],
     /// Code leaves when the host's stack pointer is below this. A signal's arrival raises it to the maximum.
     pub stack_limit: AtomicUsize,

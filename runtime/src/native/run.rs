@@ -2,7 +2,7 @@
 
 use super::profile::STEPS_IN_A_SAMPLE;
 use super::space::{Space, Visit};
-use super::{COMMONEST, Code, Profile};
+use super::{Code, Fuel, Profile};
 use crate::driver::{CLASS_COUNT, Counting, Engine, Tally, Until};
 use crate::image::Address;
 use crate::platform::{float, stack, traps};
@@ -55,13 +55,14 @@ impl Code {
         let mut samples_since_visit = 0;
         loop {
             let steps_to = |end: u64| end.saturating_sub(machine.steps()).min(i64::MAX as u64 / 2) as i64;
-            let fuel = steps_to(until.pause).min(steps_to(until.limit) - i64::from(self.functions.fuel_margin));
-            if fuel < 0 {
+            let most = steps_to(until.limit).min(Fuel { classes }.most_steps());
+            let steps = steps_to(until.pause).min(most - i64::from(self.functions.fuel_margin));
+            if steps < 0 {
                 return tally.interpret(machine, classes, last_step, |_| false);
             }
             let (is_suitable, mut searches) = (self.suits(machine), false);
             if is_suitable && self.can_enter(machine) {
-                if let Some(ending) = self.visit(machine, space, fuel, tally) {
+                if let Some(ending) = self.visit(machine, space, steps, tally) {
                     return Some(ending);
                 }
                 (samples_since_visit, searches) = (0, machine.last_jump().is_none() && space.context().has_missed == 0);
@@ -118,10 +119,11 @@ impl Code {
         }
     }
 
-    /// Runs translated code until it needs the interpreter, or the program ends.
-    fn visit(&self, machine: &mut Machine, space: &mut Space, fuel: i64, tally: &mut Tally) -> Option<Ending> {
+    /// Runs translated code until it needs the interpreter, the program ends, or it finds that it is past `steps`.
+    fn visit(&self, machine: &mut Machine, space: &mut Space, steps: i64, tally: &mut Tally) -> Option<Ending> {
+        let fuel = Fuel { classes: &self.tables.classes };
         space.context().counters = [0; 1 + CLASS_COUNT];
-        space.context().counters[0] = fuel;
+        space.context().counters[0] = fuel.for_steps(steps);
         space.load(machine);
         let stop = self.follow_jumps(machine, space);
         space.save(machine);
@@ -129,11 +131,7 @@ impl Code {
         let [left, by_class @ ..] = space.context().counters;
         let mut by_class = by_class.map(i64::unsigned_abs);
         if self.tables.counting != Counting::Off {
-            let steps = (fuel - left) as u64;
-            *machine.progress_mut().steps += steps;
-            if let Some(&commonest) = self.tables.classes.get(COMMONEST as usize) {
-                by_class[usize::from(commonest)] += steps - by_class.iter().sum::<u64>();
-            }
+            *machine.progress_mut().steps += fuel.read(fuel.for_steps(steps) - left, &mut by_class);
         }
         tally.classes.iter_mut().zip(by_class).for_each(|(total, count)| *total += count);
 

@@ -7,10 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::driver::Counting;
 use crate::image::{Address, Segment};
 use crate::linux::Demands;
-use crate::mips::Op;
-
-/// Code that counts steps need not count those in this operation's class as well.
-pub const COMMONEST: Op = Op::Addu;
 
 /// What holds of all of a translation's code.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use crate::ir::{Variable, Variables};
 use crate::limits::Limits;
 use mariner_runtime::driver::Counting;
 use mariner_runtime::image::{Image, MipsProgram, Program};
-use mariner_runtime::native::COMMONEST;
+use mariner_runtime::native::Fuel;
 
 /// The targets that the runtime is ported to.
 pub const TARGETS: [&str; 6] = [
@@ -46,17 +46,20 @@ impl Options {
         let sees_state = matches!(&image.program, Program::Mips(program) if needs_exact_state(program));
         let classes = self.classes.clone().filter(|_| is_mips);
         let display = self.display || self.devices;
-        let exact_state =
-            self.exact_state || sees_state || (self.devices && is_mips) || classes.is_some() || self.debuggable;
-        Self { exact_state, classes, display, ..self.clone() }
+        let exact_state = self.exact_state || sees_state || (self.devices && is_mips) || self.debuggable;
+        // The code must leave before a field of the fuel overflows.
+        let counting = if classes.is_some() { Counting::Limit } else { self.counting };
+        Self { counting, exact_state, classes, display, ..self.clone() }
+    }
+
+    pub(crate) fn fuel(&self) -> Fuel<'_> {
+        Fuel { classes: self.classes.as_deref().unwrap_or_default() }
     }
 
     pub(crate) fn counters(&self) -> Variables {
         let fuel = (self.counting != Counting::Off).then_some(Variable::FUEL);
-        // The runtime takes the commonest class to be all the steps that no other counts.
-        let classes = self.classes.as_deref().unwrap_or_default();
-        let counted = classes.iter().filter(|&class| fuel.is_none() || Some(class) != classes.get(COMMONEST as usize));
-        counted.map(|&class| Variable::class_counter(class)).chain(fuel).collect()
+        let others = self.classes.iter().flatten().filter(|&&class| !self.fuel().counts(class));
+        others.map(|&class| Variable::class_counter(class)).chain(fuel).collect()
     }
 }
 

@@ -15,7 +15,7 @@ use crate::options::{Options, Settings};
 use crate::recover::guest::Guest;
 use crate::recover::{Plan, Unit};
 
-/// Instructions begun since the counters were last updated: all, then by class.
+/// What instructions that have begun are yet to take from each counter: the fuel, then those of the classes.
 type Uncharged = [i64; 1 + CLASS_COUNT];
 
 pub struct Builder<'a> {
@@ -96,9 +96,15 @@ impl Builder<'_> {
             self.note_constant(Variable::JUMPED_FROM, pc.0);
         }
         self.instructions[self.block] += 1;
-        self.uncharged[0] += 1;
-        if let Some(class) = class {
+        self.uncharged[0] += self.options.fuel().cost(class);
+        let Some(class) = class.filter(|&class| !self.options.fuel().counts(class)) else { return };
+        if self.options.exact_state {
             self.uncharged[1 + usize::from(class)] += 1;
+        } else {
+            // A trap recovers only the fuel, so the file is kept up to date. A guard that fails takes the count back.
+            self.charge(Variable::class_counter(class), 1);
+            self.spill(Variables::of(Variable::class_counter(class)));
+            self.step.1[1 + usize::from(class)] -= 1;
         }
     }
 
@@ -371,12 +377,16 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn charge_steps(&mut self) {
-        for (steps, counter) in std::mem::take(&mut self.uncharged).into_iter().zip(Variable::FUEL.0..) {
-            if steps != 0 && self.plan.counters.contains(Variable(counter)) {
-                let before = self.get(Variable(counter));
-                let after = self.binary_with(Binary::Add, before, -steps);
-                self.set(Variable(counter), after);
-            }
+        for (amount, counter) in std::mem::take(&mut self.uncharged).into_iter().zip(Variable::FUEL.0..) {
+            self.charge(Variable(counter), amount);
+        }
+    }
+
+    fn charge(&mut self, counter: Variable, amount: i64) {
+        if amount != 0 && self.plan.counters.contains(counter) {
+            let before = self.get(counter);
+            let after = self.binary_with(Binary::Add, before, -amount);
+            self.set(counter, after);
         }
     }
 
