@@ -82,15 +82,23 @@ impl<'a> Trial<'a> {
     }
 
     /// Each has a folder of its own for files.
-    fn machine(&self) -> (Machine, TempDir) {
+    fn machine(&self, has_device: bool) -> (Machine, TempDir) {
         let folder = tempfile::tempdir().unwrap();
         let host = Host::in_memory(self.input).with_seed(Some(self.seed)).with_sandbox(Sandbox::new(&folder).unwrap());
-        (Machine::new(self.image, host, &[]), folder)
+        let mut machine = Machine::new(self.image, host, &[]);
+        // A device may interrupt a program that has a handler, so the driver would interpret all of it.
+        if let Machine::Mips(machine) = &mut machine
+            && has_device
+            && !machine.has_handler()
+        {
+            machine.connect_device(false);
+        }
+        (machine, folder)
     }
 
     /// The mnemonics that the program's first steps run.
     pub fn operations_run(&self) -> BTreeSet<&'static str> {
-        let (mut machine, _folder) = self.machine();
+        let (mut machine, _folder) = self.machine(false);
         let mut seen = BTreeSet::from([machine.pc()]);
         while machine.steps() < 2000 && machine.run(machine.steps() + 1, |_| false).is_none() {
             seen.insert(machine.pc());
@@ -104,12 +112,13 @@ impl<'a> Trial<'a> {
 
     /// Says what differs between the interpreter and code translated with `options`.
     pub fn compare(&self, options: &Options) -> Result<Findings, String> {
-        let ((mut reference, _reference_folder), mut reference_tally) = (self.machine(), Tally::default());
+        let ((mut reference, _reference_folder), mut reference_tally) =
+            (self.machine(options.devices), Tally::default());
         let classes = options.classes.as_deref().unwrap_or_default();
         let expected = reference_tally.interpret(&mut reference, classes, self.max_steps, |_| false);
         // Without a limit, a program that never ends could not be compared.
         let counting = if expected.is_none() { Counting::Limit } else { options.counting };
-        let ((mut machine, _folder), mut tally) = (self.machine(), Tally::default());
+        let ((mut machine, _folder), mut tally) = (self.machine(options.devices), Tally::default());
         let first = self.interpreted_first.min(reference.steps().saturating_sub(1));
         same("an early ending", None, tally.interpret(&mut machine, classes, first, |_| false))?;
         let options = Options { counting, ..options.clone() };
@@ -161,7 +170,13 @@ impl<'a> Trial<'a> {
                         region.first,
                         reference.memory.region_bytes(region),
                         machine.memory.region_bytes(region),
-                    )
+                    )?;
+                    let words = (region.last - region.first) as usize / 4 + 1;
+                    let [expected, found] = [reference, machine].map(|it| {
+                        it.memory.store_marks(Address(region.first)).map_or(&[][..], |marks| &marks[..words])
+                    });
+                    first_difference(region.first / 4, expected, found)
+                        .map_err(|what| format!("the marks, by word: {what}"))
                 })
             }
             // Round the data, the top of the stack, and the first mappings.

@@ -68,6 +68,7 @@ struct Case<'a> {
     tuning: Tuning,
     interpreted_first: u64,
     in_increments: bool,
+    marks_stores: bool,
 }
 
 impl Case<'_> {
@@ -79,6 +80,9 @@ impl Case<'_> {
             mips::executable::convert(&mut assembled.image, if is_big { ByteOrder::Big } else { ByteOrder::Little });
         } else if source.contains(mips::executable::GNU) {
             mips::executable::add_release2(&mut assembled.image, release2::InstructionSet::Gnu);
+        }
+        if self.marks_stores {
+            assembled.image.mark_stores();
         }
         Ok(assembled)
     }
@@ -166,6 +170,7 @@ fn run(name: &str, generate: fn(&mut Dice) -> String, idle: &[&str], mut observe
                 0
             },
             in_increments,
+            marks_stores: seed % 4 == 0,
         };
         let assembled =
             case.assemble(&source).unwrap_or_else(|errors| panic!("seed {seed} does not assemble:\n{errors}"));

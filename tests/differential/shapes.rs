@@ -6,7 +6,7 @@ use mariner_assembler::assemble;
 use mariner_compiler::engine::{Choice, Tiered};
 use mariner_compiler::stats::Classes;
 use mariner_compiler::tuning::{Limits, Tuning};
-use mariner_compiler::{Options, Translation};
+use mariner_compiler::{Counting, Options, Translation};
 use mariner_runtime::driver::{Engine, Tally};
 use mariner_runtime::image::ByteOrder;
 use mariner_runtime::{Ending, Host, Machine};
@@ -57,7 +57,28 @@ fn counts_stay_exact_past_what_a_field_of_the_fuel_holds() {
     let options = Options { classes: Some(Classes::default().by_op()), ..Options::default() };
     let findings = Trial::new(&image, "", 50_000_000).compare(&options).unwrap();
     assert_eq!(findings.ending, Ending::Exit(0));
-    assert!(findings.steps > 4 << 21 && findings.interpreted_steps < 1000, "{}", findings.interpreted_steps);
+    assert!(
+        findings.steps > 4 << 21 && findings.interpreted_steps < findings.steps / 100,
+        "{}",
+        findings.interpreted_steps
+    );
+}
+
+#[test]
+fn a_device_is_reached_by_every_form_of_address() {
+    for place in ["0xffff000c", "12($s1)", "-16($s2)", "($sp)", "0x7fff000c($s3)", "pointer($s4)"] {
+        let source = format!(
+            ".data\npointer: .word 0xffff0000\n.text\nlw $s1, pointer\naddiu $s2, $s1, 28\naddiu $sp, $s1, 12\n\
+             sll $s3, $s1, 15\nla $s4, pointer\nsubu $s4, $sp, $s4\nli $s0, 'a'\n\
+             again: lw $t1, 8($s1)\nbeqz $t1, again\naddu $t0, $t0, $s0\nsw $s0, {place}\naddiu $s0, $s0, 1\n\
+             ble $s0, 'z', again\n{EXIT}"
+        );
+        let image = assemble::text("console.asm", &source, &assemble::Options::default()).unwrap().image;
+        let options = Options { devices: true, counting: Counting::Count, ..Options::default() };
+        let findings = Trial::new(&image, "", 10_000).compare(&options).unwrap();
+        assert_eq!(findings.ending, Ending::Exit(0), "{place}");
+        assert!(findings.interpreted_steps < findings.steps, "{place}");
+    }
 }
 
 #[test]

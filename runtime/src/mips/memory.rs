@@ -1,16 +1,10 @@
 //! The regions that loads and stores may use. Text is not among them.
 
+use std::ops::Range;
+
 use crate::image::Address;
 use crate::image::layout::{Layout, Region};
 use crate::platform::memory::Reservation;
-
-/// Where the store marks begin: a byte for each word of memory, which a store to that word sets to 1, as in a garbage
-/// collector's card table. No layout has memory here, so only the interpreter and translated code reach them.
-pub const STORE_MARKS: u32 = 0x2000_0000;
-
-fn mark_of(address: u32) -> u32 {
-    STORE_MARKS + address / 4
-}
 
 /// A region and the host memory behind it, which goes on to the end of its last word.
 #[derive(Clone, Copy)]
@@ -22,6 +16,10 @@ struct Mapping {
 
 impl Mapping {
     const CLOSED: Self = Self { first: 0, length: 0, start: std::ptr::null_mut() };
+
+    fn new(Region { first, last }: Region, start: *mut u8) -> Self {
+        Self { first, length: last - first + 1, start }
+    }
 
     #[inline(always)]
     fn locate(&self, address: Address) -> Option<*mut u8> {
@@ -52,7 +50,7 @@ pub struct Memory {
     likely: [Mapping; 16],
     mappings: [Mapping; 4],
     backing: Backing,
-    /// The store marks of each of `mappings`, or none if stores are not marked.
+    /// The store marks of each of `mappings`, by the number of the word, or none if stores are not marked.
     marks: Vec<Mapping>,
 }
 
@@ -61,41 +59,43 @@ unsafe impl Send for Memory {}
 
 impl Memory {
     pub(super) fn new(layout: &Layout, marks_stores: bool) -> Self {
-        let mut regions = layout.writable().to_vec();
-        if marks_stores {
-            regions.extend(layout.writable().map(|it| Region { first: mark_of(it.first), last: mark_of(it.last) }));
-        }
-        Self::reserved(&regions).unwrap_or_else(|| Self::allocated(&regions))
+        let regions = layout.writable();
+        let words = regions.map(|it| Region { first: it.first / 4, last: it.last / 4 });
+        let marked = if marks_stores { &words[..] } else { &[] };
+        Self::reserved(&regions, marked).unwrap_or_else(|| Self::allocated(&regions, marked))
     }
 
-    fn reserved(regions: &[Region]) -> Option<Self> {
+    fn reserved(regions: &[Region], marked: &[Region]) -> Option<Self> {
         let reservation = Reservation::new()?;
-        let opened = regions.iter().all(|region| reservation.open(region.first.into()..u64::from(region.last) + 1));
-        let starts = regions.iter().map(|region| reservation.base().wrapping_add(region.first as usize)).collect();
-        opened.then(|| Self::assemble(regions, starts, Backing::Reserved(reservation)))
-    }
-
-    fn allocated(regions: &[Region]) -> Self {
-        let mut blocks = Vec::from_iter(regions.iter().map(|it| vec![0u32; (it.last - it.first) as usize / 4 + 1]));
-        let own: Vec<*mut u8> = blocks.iter_mut().map(|block| block.as_mut_ptr().cast()).collect();
-        // In a compact layout the stack and the data are one region, listed twice.
-        let first_equal = |region| regions.iter().take_while(|other| *other != region).count();
-        let starts = regions.iter().map(|region| own[first_equal(region)]).collect();
-        Self::assemble(regions, starts, Backing::Allocated(blocks))
-    }
-
-    /// `regions` are the layout's four, and then any marks.
-    fn assemble(regions: &[Region], starts: Vec<*mut u8>, backing: Backing) -> Self {
-        let mapping = |index: usize| {
-            let Region { first, last } = regions[index];
-            Mapping { first, length: last - first + 1, start: starts[index] }
+        let open_all = |regions: &[Region], open: fn(&Reservation, Range<u64>) -> Option<*mut u8>| {
+            let mapping =
+                |it: &Region| Some(Mapping::new(*it, open(&reservation, it.first.into()..u64::from(it.last) + 1)?));
+            regions.iter().map(mapping).collect::<Option<Vec<_>>>()
         };
-        let mappings: [Mapping; 4] = std::array::from_fn(mapping);
+        let (mappings, marks) = (open_all(regions, Reservation::open)?, open_all(marked, Reservation::open_marks)?);
+        Some(Self::assemble(&mappings, marks, Backing::Reserved(reservation)))
+    }
+
+    fn allocated(regions: &[Region], marked: &[Region]) -> Self {
+        let mut blocks = Vec::new();
+        let [mappings, marks]: [Vec<_>; 2] = [regions, marked].map(|regions| {
+            let mut own = Vec::from_iter(regions.iter().map(|it| vec![0u32; (it.last - it.first) as usize / 4 + 1]));
+            // In a compact layout the stack and the data are one region, listed twice.
+            let first_equal = |region| regions.iter().take_while(|other| *other != region).count();
+            let mappings =
+                regions.iter().map(|it| Mapping::new(*it, own[first_equal(it)].as_mut_ptr().cast())).collect();
+            blocks.append(&mut own);
+            mappings
+        });
+        Self::assemble(&mappings, marks, Backing::Allocated(blocks))
+    }
+
+    fn assemble(mappings: &[Mapping], marks: Vec<Mapping>, backing: Backing) -> Self {
         let mut likely = [Mapping::CLOSED; 16];
         for mapping in mappings.iter().rev() {
             likely[mapping.first as usize >> 28] = *mapping;
         }
-        Self { likely, mappings, backing, marks: (mappings.len()..regions.len()).map(mapping).collect() }
+        Self { likely, mappings: std::array::from_fn(|index| mappings[index]), backing, marks }
     }
 
     /// The host address of guest address 0, unless the reservation was refused.
@@ -116,12 +116,12 @@ impl Memory {
 
     /// Marks the word around `address` as stored to, if [stores are marked](crate::image::MipsSettings::marks_stores).
     pub fn mark_store(&mut self, address: Address) {
-        self.marks.iter().find_map(|marks| Self::write_to(marks, Address(mark_of(address.0)), 1, 1));
+        self.marks.iter().find_map(|marks| Self::write_to(marks, Address(address.0 / 4), 1, 1));
     }
 
     /// For each word from `address` to the end of its region, 1 if it has been stored to and else 0.
     pub fn store_marks(&self, address: Address) -> Option<&[u8]> {
-        let (start, length) = Self::span(&self.marks, Address(mark_of(address.0)))?;
+        let (start, length) = Self::span(&self.marks, Address(address.0 / 4))?;
         // SAFETY: `span` gives backed bytes, which nothing changes while `self` is borrowed.
         Some(unsafe { std::slice::from_raw_parts(start, length) })
     }
@@ -206,7 +206,7 @@ mod tests {
     #[test]
     fn both_backings_hold_each_region_up_to_its_last_word() {
         for layout in [MemoryConfig::Default, MemoryConfig::CompactData].map(MemoryConfig::layout) {
-            for mut memory in [Memory::new(layout, false), Memory::allocated(&layout.writable())] {
+            for mut memory in [Memory::new(layout, false), Memory::allocated(&layout.writable(), &[])] {
                 for region in layout.writable() {
                     let last_word = Address(region.last & !3);
                     assert_eq!(memory.write(last_word, 4, 0x1122_3344), Some(()));

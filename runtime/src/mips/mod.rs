@@ -28,7 +28,7 @@ pub use exception::Control;
 pub use instruction::Instruction;
 pub use lab::Lab;
 pub use machine::Machine;
-pub use memory::{Memory, STORE_MARKS};
+pub use memory::Memory;
 pub use processor::Processor;
 pub use register::{Register, RegisterSet};
 pub use syscall::{Service, SyscallEffects, syscall_effects};

@@ -56,7 +56,7 @@ impl Space {
             Machine::Mips(machine) => machine.memory.native_base()?,
             Machine::Linux(process) => process.memory.native_base()?,
             Machine::Marie(_) => {
-                let fresh = || Reservation::new().filter(|it| it.open(0..2 * MEMORY_WORDS as u64));
+                let fresh = || Reservation::new().filter(|it| it.open(0..2 * MEMORY_WORDS as u64).is_some());
                 borrowed.insert(SPARE_RESERVATION.take().or_else(fresh)?).base()
             }
         };

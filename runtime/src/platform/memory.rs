@@ -1,13 +1,13 @@
 //! Reserves the 4 GiB in which a guest address is an offset.
 //!
 //! ```text
-//! | header (read, write) | 4 GiB, open only where `open` was called | guard |
-//!                        ^ base
+//! | store marks | header (read, write) | 4 GiB, open only where `open` was called | guard |
+//!                                      ^ base
 //! ```
 //!
 //! Translated code forms every guest address as `base + (index << scale) + offset`, from an unsigned 32-bit index, a
 //! scale of at most [`LARGEST_SCALE`] and an offset from 0 to `i32::MAX`. The guard ends past the largest such sum. So
-//! a guest reaches neither the header nor the host, whatever the optimiser has concluded about its addresses.
+//! a guest reaches nothing below the base, nor the host, whatever the optimiser has concluded about its addresses.
 
 use std::fs::File;
 use std::io;
@@ -18,6 +18,10 @@ pub const LARGEST_SCALE: u32 = 2;
 
 /// Zeroed bytes below the base, in which translated code keeps its own state.
 pub const HEADER_BYTES: usize = 640 << 10;
+
+/// How far below the base the store marks begin: a byte for each word of guest memory, which a store to that word sets
+/// to 1, as in a garbage collector's card table.
+pub const MARKS_OFFSET: usize = (GUEST_BYTES / 4 + GRANULE) as usize + HEADER_BYTES;
 
 const GUEST_BYTES: u64 = 1 << 32;
 const REACHABLE_BYTES: u64 = (GUEST_BYTES << LARGEST_SCALE) + (1 << 31) + GRANULE;
@@ -43,22 +47,35 @@ unsafe impl Send for Reservation {}
 impl Reservation {
     /// `None` where the system refuses so much address space.
     pub fn new() -> Option<Self> {
-        let length = usize::try_from(REACHABLE_BYTES).ok()? + HEADER_BYTES;
+        let length = usize::try_from(REACHABLE_BYTES).ok()? + MARKS_OFFSET;
         let reservation = Self { start: system::reserve(length)?, length };
-        // SAFETY: the header lies at the start of the reservation.
-        unsafe { system::protect(reservation.start.as_ptr(), HEADER_BYTES, Protection::ReadWrite) }
-            .then_some(reservation)
+        let header = reservation.base().wrapping_sub(HEADER_BYTES);
+        // SAFETY: the header is whole granules of the reservation.
+        unsafe { system::protect(header, HEADER_BYTES, Protection::ReadWrite) }.then_some(reservation)
     }
 
     /// Where guest address 0 lies.
     pub fn base(&self) -> *mut u8 {
-        self.start.as_ptr().wrapping_add(HEADER_BYTES)
+        self.start.as_ptr().wrapping_add(MARKS_OFFSET)
     }
 
-    /// Makes the granules that hold these guest addresses readable and writable, and says whether it could.
-    pub fn open(&self, addresses: Range<u64>) -> bool {
-        let granules = addresses.start / GRANULE * GRANULE..addresses.end.next_multiple_of(GRANULE);
-        self.protect(granules, Protection::ReadWrite).is_ok()
+    /// Makes the granules that hold these guest addresses readable and writable, and gives where the first address lies.
+    pub fn open(&self, addresses: Range<u64>) -> Option<*mut u8> {
+        assert!(addresses.end <= GUEST_BYTES);
+        self.open_from(self.base(), addresses)
+    }
+
+    /// The same for the marks of the words with these numbers.
+    pub fn open_marks(&self, words: Range<u64>) -> Option<*mut u8> {
+        assert!(words.end <= GUEST_BYTES / 4);
+        self.open_from(self.start.as_ptr(), words)
+    }
+
+    fn open_from(&self, origin: *mut u8, offsets: Range<u64>) -> Option<*mut u8> {
+        let (start, end) = (offsets.start / GRANULE * GRANULE, offsets.end.next_multiple_of(GRANULE));
+        let at = |offset: u64| origin.wrapping_add(offset as usize);
+        // SAFETY: both callers keep the granules inside the reservation.
+        unsafe { system::protect(at(start), (end - start) as usize, Protection::ReadWrite) }.then(|| at(offsets.start))
     }
 
     /// Protects the host's pages that hold these addresses. What they hold is kept.

@@ -64,4 +64,11 @@ impl Generator<'_> {
             }
         }
     }
+
+    /// A word of the console, or plain memory beside it, through a pointer that the optimiser may not know.
+    pub(super) fn device(&mut self) {
+        let pointer = self.dice.pick(&["lui $t8, 0xffff", "lw $t8, far; addiu $t8, $t8, -6; sll $t8, $t8, 16"]);
+        let (op, offset) = (self.dice.pick(&["lw", "lbu", "sw"]), self.dice.pick(&[8, 12, 32]));
+        emit!(self, "{pointer}; {op} {}, {offset}($t8)", self.register());
+    }
 }

@@ -172,7 +172,8 @@ impl Generator<'_> {
     fn statement(&mut self) {
         self.budget -= 1;
         let may_nest = self.budget > 0;
-        match self.dice.between(if may_nest { 0 } else { 26 }, 117) {
+        match self.dice.between(if may_nest { 0 } else { 26 }, 120) {
+            118.. if !self.is_executable => self.device(),
             114.. => self.edge(),
             107..=109 => self.unaligned(),
             110..=111 if self.is_executable => self.position_independent(),

@@ -45,11 +45,12 @@ impl Options {
         let is_mips = !matches!(image.program, Program::Marie(_));
         let sees_state = matches!(&image.program, Program::Mips(program) if needs_exact_state(program));
         let classes = self.classes.clone().filter(|_| is_mips);
-        let display = self.display || self.devices;
-        let exact_state = self.exact_state || sees_state || (self.devices && is_mips) || self.debuggable;
+        let (devices, display) =
+            (self.devices && matches!(image.program, Program::Mips(_)), self.display || self.devices);
+        let exact_state = self.exact_state || sees_state || self.debuggable;
         // The code must leave before a field of the fuel overflows.
         let counting = if classes.is_some() { Counting::Limit } else { self.counting };
-        Self { counting, exact_state, classes, display, ..self.clone() }
+        Self { counting, exact_state, classes, devices, display, ..self.clone() }
     }
 
     pub(crate) fn fuel(&self) -> Fuel<'_> {
@@ -67,7 +68,6 @@ impl Options {
 fn needs_exact_state(program: &MipsProgram) -> bool {
     let settings = program.settings;
     settings.self_modifying
-        || settings.marks_stores
         || settings.memory_config.is_compact()
         || program.word_at(settings.memory_config.layout().handler).is_some()
 }

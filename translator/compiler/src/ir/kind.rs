@@ -180,7 +180,7 @@ pub enum Area {
     Frame,
     /// Proved to miss every word that the program names by a constant address.
     Unnamed,
-    /// The marks of stores, which no guest address reaches.
+    /// Not the word at the address but its store mark, which no guest address reaches.
     Marks,
 }
 

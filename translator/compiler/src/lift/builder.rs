@@ -38,6 +38,8 @@ pub struct Builder<'a> {
     uncharged: Uncharged,
     /// The step being lifted, and what was uncharged before it: the interpreter can redo it from there.
     step: (Address, Uncharged),
+    /// The registers that the interpreter may read if it does.
+    live_at_step: Variables,
     /// The number of its guest block.
     number: usize,
     in_loop: bool,
@@ -175,12 +177,12 @@ impl Builder<'_> {
         &self.plan.graph[self.number].steps
     }
 
-    /// Ends the block by handing the step to the interpreter. It may fault, and a handler may read any register.
+    /// Ends the block by handing the step to the interpreter.
     pub fn interpret(&mut self) {
         let uncharged = std::mem::replace(&mut self.uncharged, self.step.1);
         let pc = self.this_step();
         self.note_constant(Variable::JUMPED_FROM, 0);
-        self.deoptimise(pc, self.plan.live_anywhere);
+        self.deoptimise(pc, self.live_at_step);
         self.uncharged = uncharged;
     }
 
@@ -296,6 +298,7 @@ impl<'a> Builder<'a> {
             is_inside_pair: false,
             uncharged: Uncharged::default(),
             step: (entry, Uncharged::default()),
+            live_at_step: plan.live_anywhere,
             number: 0,
             in_loop: false,
         };
@@ -365,8 +368,8 @@ impl<'a> Builder<'a> {
         self.note(about, value);
     }
 
-    pub(super) fn begin_step(&mut self, pc: Address) {
-        self.step = (pc, self.uncharged);
+    pub(super) fn begin_step(&mut self, pc: Address, live: Variables) {
+        (self.step, self.live_at_step) = ((pc, self.uncharged), live);
         if self.options.debuggable {
             self.spill(Variables::ALL);
         }

@@ -15,7 +15,7 @@ use mariner_runtime::image::Address;
 use rustc_hash::FxHashMap;
 
 pub use self::builder::Builder;
-use crate::ir::{BlockId, Build, Function, PlaceId, Value, Variable};
+use crate::ir::{BlockId, Build, Function, PlaceId, Value, Variable, Variables};
 use crate::options::Settings;
 use crate::recover::guest::{Flow, Guest};
 use crate::recover::{Plan, Role, Unit};
@@ -122,13 +122,33 @@ impl Lifter<'_> {
             self.builder.safepoint(|builder| builder.leave_at(block.start));
         }
         let mut outcome = None;
-        for &pc in &block.steps {
-            self.builder.begin_step(pc);
+        for (&pc, live) in block.steps.iter().zip(self.live_at_steps(number)) {
+            self.builder.begin_step(pc, live);
             outcome = self.guest.lift(pc, &mut self.builder);
         }
         assert!(!self.builder.is_inside_pair, "both stores of a pair are in one block");
         self.builder.charge_steps();
         self.lift_flow(frame, number, outcome);
+    }
+
+    /// For each step of a block, the registers that the interpreter may read if it takes over there. Any may be, by a
+    /// handler or past a wrong guess, but not where a step is only handed over because it uses a device.
+    fn live_at_steps(&self, number: usize) -> Vec<Variables> {
+        let (block, options, anywhere) = (&self.plan.graph[number], &self.settings.options, self.plan.live_anywhere);
+        let mut live = vec![anywhere; block.steps.len()];
+        if options.devices && !options.exact_state {
+            let next =
+                block.successors.iter().fold(Variables::EMPTY, |all, &next| all | self.plan.summaries[next].live);
+            let mut after =
+                if matches!(block.whole.flow, Flow::Next | Flow::Jump(_) | Flow::Branch(_)) { next } else { anywhere };
+            for (&pc, before) in block.steps.iter().zip(&mut live).rev() {
+                let step = self.guest.step(pc);
+                let is_plain = step.guess.is_none() && !step.may_signal;
+                after = if is_plain { step.reads | (after - step.overwrites) } else { anywhere };
+                *before = after;
+            }
+        }
+        live
     }
 
     /// Goes to a block that another function holds.

@@ -7,10 +7,11 @@
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use mariner_runtime::image::ByteOrder;
 use mariner_runtime::native::MarkKind;
+use mariner_runtime::platform::memory::MARKS_OFFSET;
 
 use super::values::scaled_index;
 use super::{Lowered, Lowering, clif_type};
-use crate::ir::{Access, Node, Value};
+use crate::ir::{Access, Area, Node, Value};
 
 impl Lowering<'_> {
     pub(super) fn load(&mut self, value: Value, access: Access) -> Lowered {
@@ -96,15 +97,27 @@ impl Lowering<'_> {
         fault: MarkKind,
         fuel: Option<Value>,
     ) -> (clif::Value, i32, MemFlagsData) {
+        let mut flags = MemFlagsData::new().with_notrap();
+        if access.area == Area::Marks {
+            return (self.mark_address(node, access), -(MARKS_OFFSET as i32), flags);
+        }
         let (address, offset) = self.host_address(node, access);
         let offset = i32::try_from(offset).expect("an offset is never negative");
-        let mut flags = MemFlagsData::new().with_notrap();
         if access.may_fault {
             let fuel = self.leave_fuel(fuel);
             flags = flags.with_trap_code(Some(self.traps.trap(node.place, fault, fuel)));
             self.builder.set_srcloc(self.traps.locate(node.place));
         }
         (address, offset, flags)
+    }
+
+    /// `base` plus the number of the word, which is less than the marks' length.
+    fn mark_address(&mut self, node: &Node, access: Access) -> clif::Value {
+        let root = self.value(node.args[0]);
+        let address = self.builder.ins().iadd_imm_s(root, i64::from(access.offset));
+        let word = self.builder.ins().ushr_imm_u(address, 2);
+        let word = self.builder.ins().uextend(types::I64, word);
+        self.builder.ins().iadd(self.base, word)
     }
 
     /// `base + (index << scale)` for an unsigned 32-bit index, and the distance from there to the access. Accesses through

@@ -209,6 +209,7 @@ impl Ranges<'_> {
                 arg(0).binary(Binary::Sub, arg(1)).meet(Interval::between(lo.min(hi), hi))
             }
             Kind::Binary(op) => arg(0).binary(op, arg(1)),
+            Kind::Compare(Compare::AboveOrEqual) if self.is_below(node.args[0], node.args[1]) => truth(Some(false)),
             Kind::Compare(op) if self.function[node.args[0]].ty == Type::I32 => truth(arg(0).compare(op, arg(1))),
             Kind::Compare(_) => truth(None),
             Kind::Overflows(op) => {
@@ -232,6 +233,15 @@ impl Ranges<'_> {
             }
             _ => Interval::ANY,
         }
+    }
+
+    /// Whether a sum is surely below a constant. One that may wrap as a signed number can still be bounded as unsigned.
+    fn is_below(&self, sum: Value, limit: Value) -> bool {
+        let limit = self.function.as_constant(limit).filter(|_| self.function[sum].ty == Type::I32);
+        let (base, offset) = self.function.split_offset(sum);
+        limit.is_some_and(|limit| {
+            self.range(base).lo + offset >= 0 && self.range(base).hi + offset < (limit as u32).into()
+        })
     }
 
     /// What the translation's table has at all of these indexes, if that is the same.

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use mariner_runtime::Access as Direction;
 use mariner_runtime::image::layout::Region;
 use mariner_runtime::image::{Address, MipsProgram};
-use mariner_runtime::mips::STORE_MARKS;
 use mariner_runtime::native::MarkKind;
 
-use crate::ir::{Access, Area, Binary, Build, MemoryMap, PAGE_BITS, Span, Type, Unary, Value};
+use crate::ir::{Access, Area, Binary, Build, Compare, MemoryMap, PAGE_BITS, Span, Type, Unary, Value};
 use crate::lift::Builder;
 use crate::options::Options;
 
@@ -22,7 +21,7 @@ pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options)
     let mapped: Vec<_> =
         layout.writable().into_iter().filter(|&it| !(options.devices && it == layout.devices)).collect();
     let mut table = Vec::new();
-    for region in mapped.iter().filter(|_| options.exact_state) {
+    for region in mapped.iter().filter(|_| options.exact_state || options.devices) {
         table.resize((region.first >> PAGE_BITS) as usize, 0);
         table.resize((region.last >> PAGE_BITS) as usize + 1, 1);
     }
@@ -37,7 +36,7 @@ pub fn map(program: &MipsProgram, frames: &BTreeSet<Address>, options: &Options)
 }
 
 /// The hardware checks an address's range, unless the state must be exact at a fault. Then the code does, and leaves any
-/// unusual access to the interpreter.
+/// unusual access to the interpreter. The interpreter also makes every access to a device that is on.
 pub fn check(
     program: &MipsProgram,
     memory: &MemoryMap,
@@ -47,27 +46,27 @@ pub fn check(
     ir: &mut Builder,
 ) -> Access {
     let is_misaligned = ir.binary_with(Binary::And, address, i64::from(access.bytes) - 1);
+    let is_unmapped =
+        |ir: &mut Builder| ir.unary(Unary::Unmapped(Span { more: 0, area: access.area }), Type::I32, address);
+    let layout = program.settings.memory_config.layout();
     if !ir.options.exact_state {
         let fault = if direction == Direction::Store { MarkKind::MisalignedStore } else { MarkKind::MisalignedLoad };
         let size = ir.int(access.bytes.into());
         ir.fault_if(is_misaligned, fault, [address, size]);
+        if ir.options.devices {
+            // One test for being unmapped serves a frame's neighbouring words.
+            let may_be_device = match access.area {
+                Area::Frame => is_unmapped(ir),
+                _ => ir.compare_with(Compare::AboveOrEqual, address, layout.devices.first.into()),
+            };
+            ir.interpret_if(may_be_device);
+        }
         return Access { may_fault: true, ..access };
     }
-    let data = program.settings.memory_config.layout().data;
     let is_unusual = match memory.table.is_empty() {
-        true => ir.outside(address, data.first.into(), i64::from(data.last & !7) - 1),
-        false => ir.unary(Unary::Unmapped(Span { more: 0, area: access.area }), Type::I32, address),
+        true => ir.outside(address, layout.data.first.into(), i64::from(layout.data.last & !7) - 1),
+        false => is_unmapped(ir),
     };
     ir.interpret_if_any(&[is_misaligned, is_unusual]);
-    if direction == Direction::Store && program.settings.marks_stores {
-        mark_store(address, access.bytes, ir);
-    }
     access
-}
-
-/// Sets the mark of each word that a store covers. Its address has been checked, so the marks are mapped.
-fn mark_store(address: Value, bytes: u8, ir: &mut Builder) {
-    let word = ir.binary_with(Binary::ShiftRight, address, 2);
-    let (mark, ones) = (ir.binary_with(Binary::Add, word, STORE_MARKS.into()), ir.int(0x0101));
-    ir.store(mark, Access::new(0, bytes.div_ceil(4), Area::Marks), ones);
 }

@@ -173,6 +173,10 @@ impl System for Mars<'_> {
         memory::check(self.program, &self.memory, address, access, direction, ir)
     }
 
+    fn marks_stores(&self) -> bool {
+        self.program.settings.marks_stores
+    }
+
     fn fault_if(&self, condition: Value, kind: MarkKind, details: [Value; 2], ir: &mut Builder) {
         ir.fault_if(condition, kind, details);
     }

@@ -49,6 +49,15 @@ impl Lifting<'_, '_> {
         (address, self.system.check_access(address, access, direction, self.builder))
     }
 
+    /// The marks come second, as a store that faults sets none.
+    pub(super) fn store(&mut self, address: Value, access: Access, value: Value) {
+        self.builder.store(address, access, value);
+        if self.system.marks_stores() {
+            let ones = self.builder.int(0x0101);
+            self.builder.store(address, Access::new(0, access.bytes.div_ceil(4), Area::Marks), ones);
+        }
+    }
+
     fn load_integer(&mut self, bytes: u8, signed: bool) {
         let (address, access) = self.checked_address(bytes, Direction::Load);
         let value = self.builder.load(Type::I32, address, Access { signed, ..access });
@@ -58,7 +67,7 @@ impl Lifting<'_, '_> {
     pub(super) fn store_integer(&mut self, bytes: u8) {
         let (address, access) = self.checked_address(bytes, Direction::Store);
         let value = self.read(T);
-        self.builder.store(address, access, value);
+        self.store(address, access, value);
     }
 
     pub(super) fn load_float(&mut self, field: Field, ty: Type) {
@@ -70,6 +79,6 @@ impl Lifting<'_, '_> {
     pub(super) fn store_float(&mut self, field: Field, ty: Type) {
         let (address, access) = self.checked_address(ty.bits() as u8 / 8, Direction::Store);
         let value = self.read_float(field, ty);
-        self.builder.store(address, access, value);
+        self.store(address, access, value);
     }
 }

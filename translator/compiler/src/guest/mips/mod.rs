@@ -30,6 +30,11 @@ pub trait System {
     /// Checks an address as far as the hardware will not, and says how to access it.
     fn check_access(&self, address: Value, access: Access, direction: Direction, ir: &mut Builder) -> Access;
 
+    /// Whether each store sets the marks of its words.
+    fn marks_stores(&self) -> bool {
+        false
+    }
+
     /// The instruction overflows or traps if `condition` holds.
     fn fault_if(&self, condition: Value, kind: MarkKind, details: [Value; 2], ir: &mut Builder);
 

@@ -78,7 +78,7 @@ impl Lifting<'_, '_> {
             Some((aligned, self.merge(old, value, shift, amount)))
         };
         let named = self.builder.binary_with(Binary::ShiftRight, value, if self.is_left() { 24 } else { 0 });
-        self.builder.store(address, byte, named);
+        self.store(address, byte, named);
         rest.into_iter().for_each(|(address, contents)| self.builder.store(address, word, contents));
     }
 
