@@ -143,6 +143,7 @@ fn tuning(dice: &mut Dice) -> Tuning {
     Tuning {
         limits: limits(dice),
         spoils_guesses: dice.one_in(6),
+        most_searched: dice.pick(&[0, 2, 32]),
         warm_up: dice.pick(&[1, 20, 100]),
         period: dice.pick(&[1, 16, 200]),
         steps_per_word: Some(dice.pick(&[0, 0, 2])),

@@ -83,6 +83,8 @@ pub struct Tuning {
     pub uses_host_features: bool,
     /// Make every guess of where an indirect jump or call leads wrong, to show that none is needed to stay native.
     pub spoils_guesses: bool,
+    /// An indirect jump with more likely targets than this finds them by hashing.
+    pub most_searched: usize,
     /// How many steps `run` interprets before it translates anything, and then between two increments.
     pub warm_up: u64,
     pub period: u64,
@@ -99,6 +101,7 @@ impl Default for Tuning {
             optimise: true,
             uses_host_features: true,
             spoils_guesses: false,
+            most_searched: 32,
             warm_up: 400_000,
             period: 25_000,
             steps_per_word: None,

@@ -91,6 +91,8 @@ pub enum ExitKind {
     Jump,
     /// Takes the first edge if its argument is not zero.
     Branch,
+    /// Takes the edge that its argument numbers, or the last if there is no such edge.
+    Table,
     /// The arguments are the guest address to go on at, then the function's results.
     #[default]
     Return,

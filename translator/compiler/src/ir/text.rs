@@ -146,6 +146,7 @@ impl Text<'_> {
         match &exit.kind {
             ExitKind::Jump => format!("jump {}", edges.join(", ")),
             ExitKind::Branch => format!("branch {args}, {}", edges.join(", ")),
+            ExitKind::Table => format!("table {args}, {}", edges.join(", ")),
             ExitKind::Return => format!("return {args}"),
             ExitKind::TailCall(callee) => format!("tail_call {}", self.call(*callee, &exit.args)),
         }

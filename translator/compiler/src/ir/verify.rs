@@ -110,7 +110,7 @@ impl Verifier<'_> {
             (ExitKind::Jump, [], 1) | (ExitKind::Branch, [Type::I32], 2) | (ExitKind::Return, [Type::I32, ..], 0) => {
                 true
             }
-            (ExitKind::TailCall(Callee::Direct(_)), _, 0) => true,
+            (ExitKind::Table, [Type::I32], 1..) | (ExitKind::TailCall(Callee::Direct(_)), _, 0) => true,
             (ExitKind::TailCall(Callee::Indirect), [Type::I32, ..], 0) => true,
             _ => false,
         };

@@ -1,16 +1,18 @@
 //! Jumps to an address that is known only at run time.
 //!
 //! All of a function's jumps with one table go through one dispatch block, so n jumps to n targets make 2n edges. That
-//! block searches the likely targets in this function, and looks any other address up in the table of entries.
+//! block looks among the likely targets in this function, and looks any other address up in the table of entries.
 
 use mariner_runtime::image::Address;
 
 use super::Lifter;
-use crate::ir::{BlockId, Build, Compare, Value, Variable, Variables};
+use crate::ir::{Binary, BlockId, Build, Compare, Exit, ExitKind, Value, Variable, Variables};
 use crate::recover::Role;
 
 /// Up to this many targets are tested in turn.
 const FEW_TARGETS: usize = 2;
+/// The factor of Fibonacci hashing, which spreads evenly spaced addresses well.
+const GOLDEN_RATIO: u32 = 0x9e37_79b9;
 
 impl Lifter<'_> {
     pub(super) fn jump_through(&mut self, frame: usize, node: usize, target: Value) {
@@ -83,13 +85,37 @@ impl Lifter<'_> {
 
     /// Goes to the case whose address is `target`, and leaves the builder where none matches. `cases` are in order.
     ///
-    /// This is a binary search. A jump table would take two more loads after the guest's own, and all of an
-    /// interpreter's handlers would share its one indirect branch, which processors predict far worse than these.
+    /// A short binary search beats a table, which takes one more load and an indirect branch that all the jumps share.
+    /// Cold code is searched too, as that is less to translate.
     pub(super) fn switch(&mut self, target: Value, cases: &[(Address, BlockId)], rarely_misses: bool) {
         if !cases.is_empty() {
-            let miss = self.builder.new_block(rarely_misses);
-            self.search(target, cases, miss);
+            let (block, miss) = (self.builder.block(), self.builder.new_block(rarely_misses));
+            if cases.len() <= self.settings.tuning.most_searched || self.builder.function()[block].cold {
+                self.search(target, cases, miss);
+            } else {
+                self.hash(target, cases, miss);
+            }
             self.builder.switch_to(miss);
+        }
+    }
+
+    /// Jumps through a table of buckets, and searches the case or two in one. The addresses themselves lie too far
+    /// apart to index a table.
+    fn hash(&mut self, target: Value, cases: &[(Address, BlockId)], miss: BlockId) {
+        let mut buckets = vec![Vec::new(); cases.len().next_power_of_two().max(2)];
+        let shift = u32::BITS - buckets.len().ilog2();
+        for &(address, block) in cases {
+            buckets[(address.0.wrapping_mul(GOLDEN_RATIO) >> shift) as usize].push((address, block));
+        }
+        let product = self.builder.binary_with(Binary::Mul, target, GOLDEN_RATIO.into());
+        let index = self.builder.binary_with(Binary::ShiftRight, product, shift.into());
+        let blocks: Vec<BlockId> =
+            buckets.iter().map(|cases| if cases.is_empty() { miss } else { self.builder.new_block(false) }).collect();
+        let (edges, place) = (blocks.iter().map(|&block| block.into()).collect(), self.builder.place());
+        self.builder.end(Exit { kind: ExitKind::Table, args: [index][..].into(), edges, place });
+        for (block, cases) in blocks.into_iter().zip(buckets).filter(|(_, cases)| !cases.is_empty()) {
+            self.builder.switch_to(block);
+            self.search(target, &cases, miss);
         }
     }
 

@@ -14,7 +14,7 @@ mod values;
 
 use std::collections::BTreeSet;
 
-use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, JumpTableData, types};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -198,6 +198,7 @@ impl Lowering<'_> {
         match exit.kind {
             ExitKind::TailCall(callee) => return self.tail_call(callee, &exit.args),
             ExitKind::Return => return self.return_(&exit.args),
+            ExitKind::Table => return self.jump_by_table(exit.args[0], &exit.edges),
             ExitKind::Jump | ExitKind::Branch => {}
         }
         if let Some(condition) = self.function.guard(block) {
@@ -210,6 +211,14 @@ impl Lowering<'_> {
             None => self.builder.ins().jump(edges[0].0, &edges[0].1),
             Some(holds) => self.builder.ins().brif(holds, edges[0].0, &edges[0].1, edges[1].0, &edges[1].1),
         };
+    }
+
+    fn jump_by_table(&mut self, index: Value, edges: &[Edge]) {
+        let edges: Vec<_> = edges.iter().map(|edge| self.edge(edge)).collect();
+        let calls: Vec<_> = edges.iter().map(|(to, args)| self.builder.func.dfg.block_call(*to, args)).collect();
+        let (&last, others) = calls.split_last().expect("a table has an edge");
+        let (index, table) = (self.value(index), self.builder.create_jump_table(JumpTableData::new(last, others)));
+        self.builder.ins().br_table(index, table);
     }
 
     fn edge(&mut self, edge: &Edge) -> (clif::Block, Vec<BlockArg>) {

@@ -38,7 +38,7 @@ pub(super) fn pointers(function: &Function, cfg: &Cfg) -> EntitySet<Value> {
         match exit.kind {
             ExitKind::Return => pending.extend(&exit.args[1..]),
             ExitKind::TailCall(_) => pending.extend(&exit.args),
-            ExitKind::Jump | ExitKind::Branch => {}
+            ExitKind::Jump | ExitKind::Branch | ExitKind::Table => {}
         }
     }
     let mut pointers = EntitySet::new();

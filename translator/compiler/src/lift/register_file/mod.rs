@@ -158,7 +158,7 @@ impl Expansion<'_> {
         if spills | reloads == Variables::EMPTY {
             return;
         }
-        let splits = !goes_back && self.function[edge.from].exit.kind == ExitKind::Branch;
+        let splits = !goes_back && self.function[edge.from].exit.edges.len() > 1;
         let block = if splits { self.function.split_edge(edge.from, edge.index) } else { edge.from };
         let mut cursor = self.function.at(block, self.function[block].exit.place);
         spill(&mut cursor, spills, self.types);
