@@ -1,22 +1,19 @@
 //! What a guest's instructions are lifted with: registers, memory, checks and services.
 
 use cranelift_entity::SecondaryMap;
-use mariner_runtime::driver::{CLASS_COUNT, Counting};
 use mariner_runtime::image::Address;
 use mariner_runtime::native::{MarkKind, STOPPED};
 
+use super::counters::Uncharged;
 use super::register_file::{Transfer, Transfers, local};
 use super::speculation::SharedExits;
 use crate::ir::{
-    Access, Arguments, Binary, BlockId, Build, Callee, Exit, Function, Kind, MemoryUse, Place, PlaceId, Type, Value,
-    Variable, Variables, ssa,
+    Access, BlockId, Build, Callee, Exit, Function, Kind, MemoryUse, Place, PlaceId, Type, Value, Variable, Variables,
+    ssa,
 };
 use crate::options::{Options, Settings};
 use crate::recover::guest::Guest;
 use crate::recover::{Plan, Unit};
-
-/// What instructions that have begun are yet to take from each counter: the fuel, then those of the classes.
-type Uncharged = [i64; 1 + CLASS_COUNT];
 
 pub struct Builder<'a> {
     pub options: &'a Options,
@@ -35,9 +32,9 @@ pub struct Builder<'a> {
     pub(super) exits: SharedExits,
     /// An instruction has left part of its work to a later one, so the state is not yet the guest's.
     pub is_inside_pair: bool,
-    uncharged: Uncharged,
+    pub(super) uncharged: Uncharged,
     /// The step being lifted, and what was uncharged before it: the interpreter can redo it from there.
-    step: (Address, Uncharged),
+    pub(super) step: (Address, Uncharged),
     /// The registers that the interpreter may read if it does.
     live_at_step: Variables,
     /// The number of its guest block.
@@ -98,16 +95,7 @@ impl Builder<'_> {
             self.note_constant(Variable::JUMPED_FROM, pc.0);
         }
         self.instructions[self.block] += 1;
-        self.uncharged[0] += self.options.fuel().cost(class);
-        let Some(class) = class.filter(|&class| !self.options.fuel().counts(class)) else { return };
-        if self.options.exact_state {
-            self.uncharged[1 + usize::from(class)] += 1;
-        } else {
-            // A trap recovers only the fuel, so the file is kept up to date. A guard that fails takes the count back.
-            self.charge(Variable::class_counter(class), 1);
-            self.spill(Variables::of(Variable::class_counter(class)));
-            self.step.1[1 + usize::from(class)] -= 1;
-        }
+        self.count(class);
     }
 
     pub fn load(&mut self, ty: Type, root: Value, access: Access) -> Value {
@@ -258,15 +246,6 @@ impl Builder<'_> {
         self.uncharged = uncharged;
         self.switch_to(rest);
     }
-
-    fn with_fuel(&mut self, args: &[Value], can_fault: bool) -> Arguments {
-        let mut args = Arguments::from(args);
-        if can_fault && self.options.counting != Counting::Off {
-            let fuel = self.get(Variable::FUEL);
-            args.push(self.binary_with(Binary::Add, fuel, -self.uncharged[0]));
-        }
-        args
-    }
 }
 
 /// For the lifter.
@@ -377,20 +356,6 @@ impl<'a> Builder<'a> {
 
     pub(super) fn end(&mut self, exit: Exit) {
         self.function[self.block].exit = exit;
-    }
-
-    pub(super) fn charge_steps(&mut self) {
-        for (amount, counter) in std::mem::take(&mut self.uncharged).into_iter().zip(Variable::FUEL.0..) {
-            self.charge(Variable(counter), amount);
-        }
-    }
-
-    fn charge(&mut self, counter: Variable, amount: i64) {
-        if amount != 0 && self.plan.counters.contains(counter) {
-            let before = self.get(counter);
-            let after = self.binary_with(Binary::Add, before, -amount);
-            self.set(counter, after);
-        }
     }
 
     fn transfer(&mut self, transfer: Transfer) {

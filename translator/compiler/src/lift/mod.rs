@@ -3,6 +3,7 @@
 mod builder;
 mod call_rule;
 mod calls;
+mod counters;
 mod dispatch;
 mod margin;
 mod register_file;
