@@ -31,6 +31,8 @@ use crate::options::{Error, Options, Settings, Tuning};
 
 /// Translating a word of source takes about as long as interpreting this many steps.
 const STEPS_PER_SOURCE_WORD: u64 = 4_000;
+/// Interpreting takes this many times as long while it counts classes, so translation pays that much sooner.
+const COST_OF_CLASSES: u64 = 5;
 /// A run that has come this far gains from translation, however large the program is.
 const LONGEST_WAIT: u64 = 100_000_000;
 
@@ -68,7 +70,7 @@ impl<'a> Tiered<'a> {
 
     pub fn tuned(image: &'a Image, choice: Choice, options: &Options, tuning: Tuning) -> Self {
         let budget = match choice {
-            Choice::Automatic => Some(tuning.warm_up),
+            Choice::Automatic => Some(steps_in_time_of(tuning.warm_up, options)),
             Choice::Native => Some(0),
             Choice::Interpret => None,
         };
@@ -158,7 +160,8 @@ impl<'a> Tiered<'a> {
                 Program::Marie(program) => program.words.len(),
                 program => program.mips_text().iter().map(|segment| segment.contents.len()).sum(),
             };
-            return Ok(Some(LONGEST_WAIT.min(STEPS_PER_SOURCE_WORD * words as u64)));
+            let steps = LONGEST_WAIT.min(STEPS_PER_SOURCE_WORD * words as u64);
+            return Ok(Some(steps_in_time_of(steps, &self.settings.options)));
         }
         self.translation = self.whole.take().map(|job| job.wait(self.timeout.unwrap_or(Duration::MAX))).transpose()?;
         Ok(None)
@@ -183,6 +186,11 @@ impl<'a> Tiered<'a> {
     fn classes(&self) -> &[u8] {
         self.settings.options.classes.as_deref().unwrap_or_default()
     }
+}
+
+/// How many steps are interpreted, with these options, in the time that `count` take with none.
+fn steps_in_time_of(count: u64, options: &Options) -> u64 {
+    if options.classes.is_some() { count.div_ceil(COST_OF_CLASSES) } else { count }
 }
 
 impl Engine for Tiered<'_> {
