@@ -144,8 +144,7 @@ impl Lifter<'_> {
                 if matches!(block.whole.flow, Flow::Next | Flow::Jump(_) | Flow::Branch(_)) { next } else { anywhere };
             for (&pc, before) in block.steps.iter().zip(&mut live).rev() {
                 let step = self.guest.step(pc);
-                let is_plain = step.guess.is_none() && !step.may_signal;
-                after = if is_plain { step.reads | (after - step.overwrites) } else { anywhere };
+                after = if step.guess.is_none() { step.reads | (after - step.overwrites) } else { anywhere };
                 *before = after;
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! Only [`Lowering::host_address`] turns a guest address into a host one, and only in the form that the guest's
 //! reservation is sure to contain. What the optimiser has proved of an access picks among such forms, so a mistake there
-//! cannot reach the host.
+//! cannot reach the host. Likewise, [`Lowering::mark_address`] gives only addresses among the store marks.
 
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use mariner_runtime::image::ByteOrder;

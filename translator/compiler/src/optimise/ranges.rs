@@ -240,7 +240,8 @@ impl Ranges<'_> {
         let limit = self.function.as_constant(limit).filter(|_| self.function[sum].ty == Type::I32);
         let (base, offset) = self.function.split_offset(sum);
         limit.is_some_and(|limit| {
-            self.range(base).lo + offset >= 0 && self.range(base).hi + offset < (limit as u32).into()
+            let (lo, hi) = self.range(base).exact_bounds(Binary::Add, Interval::exactly(offset));
+            lo >= 0 && hi < (limit as u32).into()
         })
     }
 

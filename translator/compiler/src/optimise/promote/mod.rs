@@ -24,6 +24,7 @@ use self::temporaries::Temporaries;
 use super::alias::Reference;
 use super::pass::Context;
 use crate::ir::MemoryMap;
+use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
 use crate::ir::{Access, Binary, BlockId, Build, Compare, Exit, Function, Kind, Local, MemoryUse, Value, copy, ssa};
 
@@ -40,11 +41,15 @@ pub fn run(function: &mut Function, context: &mut Context) -> usize {
         }
         is_wanted
     });
-    let mut ssa = ssa::Builder::default();
+    if loops.is_empty() {
+        return 0;
+    }
+    // Promoting one loop changes no edge inside another.
+    let (cfg, mut ssa) = (Cfg::new(function), ssa::Builder::default());
     for ((mut cycle, preheader), groups) in loops.into_iter().zip(&chosen) {
         let locals = groups.iter().map(|it| it.slots.iter().map(|slot| ssa.local(slot.ty)).collect()).collect();
         let frame = groups.first().filter(|group| group.is_frame());
-        let temporaries = Temporaries::find(function, &cycle, groups, &mut ssa);
+        let temporaries = Temporaries::find(function, &cfg, &cycle, groups, &mut ssa);
         context.loops_with_temporaries += usize::from(!temporaries.is_empty());
         Promotion { function, groups, locals, temporaries, frame, memory: context.memory }
             .apply(&mut cycle, preheader, &mut ssa);

@@ -18,6 +18,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slots::SlotGroup;
+use crate::ir::cfg::Cfg;
 use crate::ir::loops::Loop;
 use crate::ir::{Access, Binary, BlockId, Build, Cursor, Exit, Function, Kind, Local, Node, Type, Value, ssa};
 use crate::optimise::alias::Reference;
@@ -49,7 +50,7 @@ pub struct Temporaries {
 }
 
 impl Temporaries {
-    pub fn find(function: &Function, cycle: &Loop, groups: &[SlotGroup], ssa: &mut ssa::Builder) -> Self {
+    pub fn find(function: &Function, cfg: &Cfg, cycle: &Loop, groups: &[SlotGroup], ssa: &mut ssa::Builder) -> Self {
         let words: FxHashSet<_> = groups.iter().flat_map(|it| &it.temporaries).map(|it| key(it.reference)).collect();
         let is_temporary = |&value: &Value| Reference::of(function, value).is_some_and(|it| words.contains(&key(it)));
         let varying = if words.is_empty() { FxHashSet::default() } else { cycle.definitions(function) };
@@ -57,7 +58,7 @@ impl Temporaries {
             cycle.blocks.iter().copied().filter(|&block| !words.is_empty() && !function[block].cold).collect();
         let bodies = hot.iter().map(|&block| &function[block].body);
         let stretches = bodies.flat_map(|body| body.split(|&value| matches!(function[value].kind, Kind::Call(_))));
-        let repeats = repeats(function, &hot, cycle, groups);
+        let repeats = repeats(function, cfg, &hot, groups);
         let node_of = |value: Value| {
             let mut node = function[value].clone();
             node.args.iter_mut().for_each(|arg| *arg = repeats.get(arg).copied().unwrap_or(*arg));
@@ -163,15 +164,14 @@ impl Run {
 }
 
 /// What a block has loaded is still known in the blocks that only it leads to.
-fn repeats(function: &Function, hot: &[BlockId], cycle: &Loop, groups: &[SlotGroup]) -> Repeats {
+fn repeats(function: &Function, cfg: &Cfg, hot: &[BlockId], groups: &[SlotGroup]) -> Repeats {
     let slots = || groups.iter().flat_map(|group| &group.slots);
-    let edges = cycle.blocks.iter().flat_map(|&from| function[from].exit.edges.iter().map(move |it| (it.to, from)));
-    let mut only_from: FxHashMap<BlockId, Option<BlockId>> = FxHashMap::from_iter([(cycle.header, None)]);
-    edges.for_each(|(to, from)| _ = only_from.entry(to).and_modify(|it| *it = None).or_insert(Some(from)));
     let (mut at_end, mut repeats) = (FxHashMap::default(), Repeats::default());
     for &block in hot {
-        let mut loaded: FxHashMap<_, Value> =
-            only_from[&block].and_then(|from| at_end.get(&from)).cloned().unwrap_or_default();
+        let mut loaded: FxHashMap<_, Value> = match cfg.incoming(block) {
+            [only] => at_end.get(&only.from).cloned().unwrap_or_default(),
+            _ => FxHashMap::default(),
+        };
         for &value in &function[block].body {
             let slot = Reference::of(function, value).filter(|&it| slots().any(|slot| slot.reference.is_same(it)));
             match (function[value].kind, slot.map(key)) {
